@@ -1,0 +1,25 @@
+channels: [conda-forge]
+dependencies:
+  - python=3.11
+  - anndata=0.12.19
+  - contourpy=1.3.3
+  - h5py=3.16.0
+  - jinja2=3.1.6
+  - matplotlib-base=3.11.2
+  - numba=0.68.0
+  - numpy=2.4.6
+  - pandas=2.3.3
+  - pillow=12.3.0
+  - pooch=1.9.0
+  - pyarrow=25.0.0
+  - python-igraph=1.0.0
+  - scanpy=1.11.5
+  - scikit-learn=1.9.1
+  - scipy=1.17.1
+  - threadpoolctl=3.7.0
+  - tqdm=4.70.1
+  - umap-learn=0.5.12
+  - xlsxwriter=3.2.9
+  - pip
+  - pip:
+      - gseapy==1.3.1

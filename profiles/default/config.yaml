@@ -1,0 +1,5 @@
+# Snakemake applies this profile to every run of the workflow.
+keep-going: true # a bad sample does not stop the good ones
+rerun-incomplete: true
+# Each rule has a hash of its code among its params. Snakemake's own trigger goes by file times, which a reinstall changes.
+rerun-triggers: [mtime, params, input, software-env]

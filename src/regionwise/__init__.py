@@ -1,0 +1,33 @@
+"""Tissue regions, markers and denoised signal for spatial omics.
+
+The public functions load on first use: the Snakefile imports this package on hosts without numpy.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from regionwise.version import __version__
+
+_HOMES = {
+    "InputError": "regionwise.errors",
+    "read": "regionwise.api.reading",
+    "preprocess": "regionwise.api.preprocessing",
+    "detect_regions": "regionwise.api.regions",
+    "find_markers": "regionwise.api.markers",
+    "enrich": "regionwise.annotate.enrichment",
+    "impute": "regionwise.api.imputation",
+    "denoised": "regionwise.api.results",
+    "complete_matrix": "regionwise.denoise.completion",
+}
+
+__all__ = ["__version__", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'regionwise' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""What sets a region apart: markers and enriched gene sets."""

@@ -1,0 +1,93 @@
+"""Any supported input, as an AnnData of locations x features."""
+
+import warnings
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from anndata import AnnData
+
+from regionwise.arrays import Sparse, blocks
+from regionwise.errors import InputError, examples
+from regionwise.io import attach, positions
+from regionwise.io.h5ad import read_h5ad
+from regionwise.io.locate import find_space_ranger, source_files
+from regionwise.io.matrix_table import read_matrix_table
+from regionwise.io.side_tables import read_spot_table
+from regionwise.io.space_ranger import read_space_ranger
+from regionwise.names import FORMAT_VERSION
+
+AnyPath = str | PathLike[str]
+
+
+def read(
+    path: AnyPath,
+    *,
+    coordinates: AnyPath | None = None,
+    labels: AnyPath | None = None,
+    gene_map: AnyPath | None = None,
+) -> AnnData:
+    """Read a Space Ranger folder, an `.h5ad` or a table of counts.
+
+    Parameters
+    ----------
+    coordinates
+        A table of x and y, keyed by spot id or array position. Its `in_tissue` or `selected` column marks the tissue.
+    labels
+        A table keyed in the same way, or the name of a column of the input. No method sees the labels.
+    gene_map
+        A table of gene ids and symbols.
+
+    Returns
+    -------
+    Every spot of the input: sparse `X`, `obsm["spatial"]`, `obs["in_tissue"]`, `var["gene_id"]` and
+    `var["symbol"]`; `obs["label"]` given labels; `uns["spatial"]` given a tissue image.
+    """
+    source = Path(path)
+    source_files(source)
+    coordinates_file = Path(coordinates) if coordinates else None
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message=".*names are not unique")
+        if source.is_dir():
+            files = find_space_ranger(source)
+            adata, coordinates_file = read_space_ranger(files), coordinates_file or files.positions
+        elif source.suffix.lower() == ".h5ad":
+            adata = read_h5ad(source, find_counts=True)
+        elif source.suffix.lower() == ".h5":
+            raise InputError(f"{source} has no coordinates; name the Space Ranger folder that holds it")
+        else:
+            adata = read_matrix_table(source, _listed_spots(coordinates_file))
+    if 0 in adata.shape:
+        raise InputError(f"{source} holds {adata.n_obs} spots and {adata.n_vars} features")
+    if adata.obs_names.has_duplicates:
+        raise InputError(f"{source} repeats the spot {examples(adata.obs_names[adata.obs_names.duplicated()])}")
+    adata.X.sum_duplicates()
+    adata.X.eliminate_zeros()
+    _check_counts(adata.X, source)
+
+    attach.attach_coordinates(adata, source, coordinates_file)
+    attach.name_features(adata, Path(gene_map) if gene_map else None)
+    if labels:
+        attach.attach_labels(adata, str(labels))
+    adata.uns["regionwise"] = {"format_version": FORMAT_VERSION, "modality": "st", "source": source.name}
+    return adata
+
+
+def _listed_spots(coordinates: Path | None) -> set[str]:
+    if coordinates is None:
+        return set()
+    return {positions.bare_id(str(cell)) for cell in read_spot_table(coordinates).iloc[:, 0]}
+
+
+def _check_counts(values: Sparse, source: Path) -> None:
+    for block in blocks(values.nnz, 1):
+        part = values.data[block]
+        if not np.isfinite(part).all():
+            raise InputError(f"{source} has missing or infinite values")
+        if (part < 0).any():
+            raise InputError(f"{source} has negative values, such as {part.min():g}; give raw counts")
+        if (fractional := part[part != np.round(part)]).size:
+            raise InputError(
+                f"{source} has values such as {fractional[0]:g}, which look log-transformed or normalised; "
+                "give raw counts (or set the modality to msi for peak intensities)"
+            )

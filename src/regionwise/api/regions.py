@@ -1,0 +1,86 @@
+"""Region detection on an AnnData."""
+
+import logging
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from threadpoolctl import threadpool_limits
+
+from regionwise import regions
+from regionwise.api.state import is_counts, record, require_preprocessed
+from regionwise.arrays import Array
+from regionwise.errors import InputError
+from regionwise.methods import lookup
+from regionwise.names import FILTERED, ISOLATED, region_order
+from regionwise.regions.base import Tissue, by_size
+
+logger = logging.getLogger(__name__)
+
+
+def detect_regions(
+    adata: AnnData,
+    method: str = "mist",
+    *,
+    n_regions: int | None = None,
+    seed: int = 0,
+    reduction: str = "pca",
+    n_components: int | None = None,
+    variable_fraction: float = 0.8,
+    **settings: Any,
+) -> None:
+    """Divide a preprocessed sample into regions.
+
+    Parameters
+    ----------
+    method
+        A name in `regionwise.regions.METHODS`. `settings` go to that method.
+    reduction, n_components, variable_fraction
+        The space that the method works in. By default, 30 components of the 80% most variable genes.
+
+    Writes
+    ------
+    `obs["region"]`: "1", "2", ... by size, or "isolated".
+    `uns["regionwise"]["regions"]`: what the method chose, and the candidates under "search".
+    """
+    detect = lookup(regions.METHODS, method)
+    require_preprocessed(adata)
+    if n_regions is not None and not 1 <= n_regions <= adata.n_obs:
+        raise InputError(f"cannot make {n_regions} regions of {adata.n_obs} spots")
+    tissue = as_tissue(
+        adata, reduction=reduction, n_components=n_components, variable_fraction=variable_fraction, seed=seed
+    )
+    # Threads change the order of sums, and with it a label here and there.
+    with threadpool_limits(1):
+        found = detect(tissue, n_regions=n_regions, seed=seed, **settings)
+    if found.facts.get("note"):
+        logger.warning(found.facts["note"])
+    adata.obs["region"] = region_names(found.labels)
+    for name, values in found.columns.items():
+        adata.obs[name] = values
+    record(adata, "regions", {"method": method, "seed": seed, **found.facts, "search": found.search})
+
+
+def as_tissue(adata: AnnData, *, n_components: int | None = None, **space: Any) -> Tissue:
+    counts = is_counts(adata)
+    return Tissue(
+        adata.X if counts else adata.layers["cpm"],
+        np.asarray(adata.obsm["spatial"], dtype=np.float64),
+        is_counts=counts,
+        n_components=n_components or (30 if counts and space.get("reduction") != "tsne" else None),
+        **space,
+    )
+
+
+def region_names(labels: Array) -> pd.Categorical:
+    ranked = by_size(labels)
+    names = np.where(ranked < 0, ISOLATED, (ranked + 1).astype(str))
+    return pd.Categorical(names, categories=region_order(np.unique(names).tolist()))
+
+
+def region_table(adata: AnnData, qc: pd.DataFrame) -> pd.DataFrame:
+    """A row for every input spot, with `filtered` for those that quality control dropped."""
+    found = adata.obs.reindex(qc["spot"]).reset_index(drop=True)
+    table = qc[["spot", "x", "y"]].assign(region=found["region"].astype(object).fillna(FILTERED))
+    return table.join(found[[name for name in ("confidence", "boundary", "label") if name in found]])

@@ -1,0 +1,32 @@
+"""What the stages leave in an AnnData for one another."""
+
+from typing import Any
+
+import numpy as np
+from anndata import AnnData
+
+from regionwise.arrays import Array
+from regionwise.errors import InputError
+from regionwise.names import ISOLATED, region_order
+
+
+def record(adata: AnnData, stage: str, facts: dict[str, Any]) -> None:
+    adata.uns.setdefault("regionwise", {})[stage] = facts
+
+
+def is_counts(adata: AnnData) -> bool:
+    return adata.uns.get("regionwise", {}).get("modality", "st") == "st"
+
+
+def require_preprocessed(adata: AnnData) -> None:
+    if "cpm" not in adata.layers:
+        raise InputError("the data have no layer 'cpm'; call regionwise.preprocess first")
+
+
+def region_codes(adata: AnnData) -> tuple[Array, list[str]]:
+    """Each spot's region as 0, 1, ... (-1 where isolated), and the regions' names."""
+    if "region" not in adata.obs:
+        raise InputError("the data have no column 'region'; call regionwise.detect_regions first")
+    spots = adata.obs["region"].astype(str)
+    names = [name for name in region_order(spots[adata.obs["region"].notna()]) if name != ISOLATED]
+    return spots.map({name: code for code, name in enumerate(names)}).fillna(-1).to_numpy(np.int64), names

@@ -1,0 +1,1 @@
+"""Benchmarks, and the analyses behind the papers' figures."""

@@ -1,0 +1,63 @@
+"""Which files a sample's path stands for. Standard library only, so that Snakemake can track them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from regionwise.errors import InputError
+
+_PREFERRED_HD_BIN = "square_008um"  # the size that 10x Genomics advises starting from
+
+
+@dataclass(frozen=True)
+class SpaceRangerFiles:
+    matrix: list[Path]  # one HDF5 file, or the matrix, its barcodes and its features
+    positions: Path | None
+    scale_factors: Path | None
+    images: dict[str, Path]
+
+
+def find_space_ranger(folder: Path) -> SpaceRangerFiles:
+    """Look in the folder, its `outs`, or its HD bins. A filtered matrix is preferred to a raw one."""
+    for inner in ("outs", "binned_outputs"):
+        if (folder / inner).is_dir():
+            folder = folder / inner
+    if bins := sorted(folder.glob("square_*um")):
+        folder = folder / _PREFERRED_HD_BIN if (folder / _PREFERRED_HD_BIN).is_dir() else bins[-1]
+    matrix = _matrix_files(folder, "filtered") or _matrix_files(folder, "raw")
+    if not matrix:
+        raise InputError(f"{folder} is not a Space Ranger folder: it has no filtered or raw feature_bc_matrix")
+    spatial = folder / "spatial"
+    images = {name: _first(spatial, f"tissue_{name}_image.png") for name in ("hires", "lowres")}
+    return SpaceRangerFiles(
+        matrix,
+        _first(spatial, "tissue_positions.parquet", "tissue_positions.csv*", "tissue_positions_list.*"),
+        _first(spatial, "scalefactors_json.json"),
+        {name: path for name, path in images.items() if path},
+    )
+
+
+def _matrix_files(folder: Path, kind: str) -> list[Path]:
+    h5 = sorted(folder.glob(f"*{kind}_feature_bc_matrix.h5"))
+    if len(h5) > 1:
+        raise InputError(f"{folder} holds {len(h5)} {kind} matrices; give each sample its own folder")
+    inner = folder / f"{kind}_feature_bc_matrix"
+    if h5 or not inner.is_dir():
+        return h5
+    parts = {name: _first(inner, name, f"{name}.gz") for name in ("matrix.mtx", "barcodes.tsv", "features.tsv")}
+    if missing := [name for name, path in parts.items() if path is None]:
+        raise InputError(f"{inner} has no {missing[0]}")
+    return [path for path in parts.values() if path]
+
+
+def _first(folder: Path, *patterns: str) -> Path | None:
+    return next((path for pattern in patterns for path in sorted(folder.glob(pattern))), None)
+
+
+def source_files(path: Path) -> list[Path]:
+    """The files that reading `path` opens."""
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    if path.is_dir():
+        files = find_space_ranger(path)
+        return [*files.matrix, *filter(None, (files.positions, files.scale_factors)), *files.images.values()]
+    return [path]

@@ -1,0 +1,172 @@
+"""A table of counts or peak intensities, streamed into a sparse matrix."""
+
+from collections.abc import Collection
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from scipy import sparse
+
+from regionwise.arrays import BLOCK_VALUES, Array, Sparse
+from regionwise.errors import InputError, examples
+from regionwise.io import positions
+from regionwise.io.numbers import NumberParser
+from regionwise.io.text import MISSING, TextTable, column_key, is_number, open_table
+from regionwise.limits import check_input_size
+
+# Numeric columns that tools write beside the genes.
+_METADATA = {
+    *positions.ID_COLUMNS,
+    *positions.TISSUE_COLUMNS,
+    *("z", "label", "cluster", "region", "total_counts", "n_counts", "n_genes", "n_genes_by_counts"),
+    *("ncount_spatial", "nfeature_spatial", "ncount_rna", "nfeature_rna", "seurat_clusters", "tic"),
+}
+_ROW_NAMES = {"", "unnamed_0", "index"}
+_FEATURE_COLUMNS = {"gene", "genes", "gene_id", "gene_name", "symbol", "gene_symbol", "feature", "mz", "m_z"}
+
+
+def read_matrix_table(path: Path, known_spots: Collection[str] = ()) -> AnnData:
+    """Spots x features, whichever way round the file has them. Columns that are not features go to `obs`.
+
+    `known_spots` are ids from a coordinates file, which tell the orientation when the ids have no known form.
+    """
+    table = open_table(path)
+    if not table.preview:
+        raise InputError(f"{path} has a header but no rows")
+    keys = table.keys
+    if keys[0] == "x" and keys.count("x") == 2:  # R's name for a column of row names
+        keys[0] = ""
+    geometry = {name for pair in positions.axis_pairs(keys) for name in pair}
+    if repeated := [key for key in geometry if keys.count(key) > 1]:
+        raise InputError(f"{path} repeats the column {examples(repeated)}")
+    numeric = [i for i, key in enumerate(keys) if key in geometry]
+    text = [
+        i
+        for i, key in enumerate(keys)
+        if i not in numeric
+        and (key in _METADATA or (i < 3 and key in _ROW_NAMES | _FEATURE_COLUMNS) or _holds_text(table, i))
+    ]
+    if len(text) + len(numeric) == len(keys):
+        raise InputError(f"{path} has no column of numbers (its header reads {examples(table.header)})")
+    names = [name for i, name in enumerate(table.header) if i not in {*text, *numeric}]
+    spots_in_header = sum(positions.is_spot_id(n) or positions.bare_id(n) in known_spots for n in names)
+    check_input_size(*((len(names), 0) if 2 * spots_in_header > len(names) else (0, len(names))))
+
+    values, cells, coordinates = _read_body(table, text, numeric)
+    described = pd.DataFrame(cells, columns=[keys[i] or f"column_{i + 1}" for i in text], dtype=str)
+    described = described.loc[:, ~described.columns.duplicated()]
+    row_keys = [column_key(cell) for cell in described.iloc[:, 0]] if text else []
+    if not numeric and (2 * spots_in_header > len(names) or positions.axis_pairs(row_keys)):
+        return _from_feature_rows(values, described, names, path)
+    described[[keys[i] for i in numeric]] = coordinates
+    return _assemble(values, described, pd.DataFrame({"name": names}), path)
+
+
+def _holds_text(table: TextTable, column: int) -> bool:
+    cells = (row[column] for row in table.preview if column < len(row))
+    if any(is_number(row[column]) for row in table.preview if column < len(row)):
+        # A first column may mix names and numbers; elsewhere that is a typing error, reported by line.
+        return column == 0 and not all(is_number(cell) or cell.casefold() in MISSING for cell in cells)
+    return any(cell.casefold() not in MISSING for cell in cells)
+
+
+def _read_body(table: TextTable, text: list[int], numeric: list[int]) -> tuple[Sparse, list[list[str]], Array]:
+    """The feature values, the text cells and the coordinate columns, a block of lines at a time."""
+    features = np.setdiff1d(np.arange(len(table.header)), text + numeric)
+    parser, lines = NumberParser(table.path), table.lines()
+    matrices, cells, coordinates, stored = [], [], [], 0
+    while block := list(islice(lines, max(1, BLOCK_VALUES // len(table.header)))):
+        values, block_cells = _parse_plain(table, block, text) or _parse_by_cell(table, block, text, parser)
+        feature_values = values[:, features].astype(np.float32)
+        if not np.isfinite(feature_values).all():
+            row, column = np.argwhere(~np.isfinite(feature_values))[0]
+            raise InputError(
+                f"{table.path}, line {block[row][0]}, column {table.header[features[column]]!r}: "
+                "the value is missing; write 0 where nothing was detected"
+            )
+        matrices.append(sparse.csr_matrix(feature_values))
+        cells += block_cells
+        coordinates.append(values[:, numeric])
+        stored += matrices[-1].nnz
+        check_input_size(len(cells), stored=stored)
+    parser.finish()
+    return sparse.vstack(matrices, format="csr"), cells, np.concatenate(coordinates)
+
+
+def _parse_plain(
+    table: TextTable, block: list[tuple[int, str]], text: list[int]
+) -> tuple[Array, list[list[str]]] | None:
+    """numpy's parser, ten times faster than going cell by cell. None where the block is not plain."""
+    cells: list[str] = []
+
+    def keep(cell: str) -> float:
+        cells.append(cell.strip())
+        return 0.0
+
+    try:
+        values = np.loadtxt(
+            [line for _, line in block],
+            delimiter=table.separator,
+            converters=dict.fromkeys(text, keep),
+            comments=None,
+            quotechar='"',
+            ndmin=2,
+        )
+    except ValueError:
+        return None
+    if values.shape != (len(block), len(table.header)) or any('"' in cell for cell in cells):
+        return None
+    return values, [cells[row * len(text) : (row + 1) * len(text)] for row in range(len(block))]
+
+
+def _parse_by_cell(
+    table: TextTable, block: list[tuple[int, str]], text: list[int], parser: NumberParser
+) -> tuple[Array, list[list[str]]]:
+    values, kept = [], []
+    for number, line in block:
+        cells = table.cells(number, line)
+        kept.append([cells[i] for i in text])
+        for i in text:
+            cells[i] = "0"
+        values.append(parser.parse(cells, number, table.header))
+    return np.array(values), kept
+
+
+def _from_feature_rows(values: Sparse, described: pd.DataFrame, spots: list[str], path: Path) -> AnnData:
+    named = [key for key in described if not described[key].equals(_row_numbers(described))]
+    if not named:
+        raise InputError(f"{path} has spots in its columns, but no column of gene names")
+    features = pd.DataFrame({"name": described[named[0]]})
+    if len(named) > 1:
+        features["name"] = described[named[0]] + " " + described[named[1]]
+    keys = [column_key(name) for name in features["name"]]
+    geometry = {name for pair in positions.axis_pairs(keys) for name in pair} | set(positions.TISSUE_COLUMNS)
+    is_feature = ~np.isin(keys, list(geometry))
+    obs = pd.DataFrame({"spot": spots} | {keys[i]: values[i].toarray()[0] for i in np.flatnonzero(~is_feature)})
+    return _assemble(values[is_feature].T.tocsr(), obs, features[is_feature], path)
+
+
+def _row_numbers(frame: pd.DataFrame) -> pd.Series:
+    return pd.Series(np.arange(1, len(frame) + 1).astype(str), dtype=object)
+
+
+def _assemble(values: Sparse, obs: pd.DataFrame, var: pd.DataFrame, path: Path) -> AnnData:
+    if (var["name"] == "").any():
+        raise InputError(f"{path} has a column or row of values without a name")
+    texts = [key for key in obs if obs[key].dtype == object and key not in _METADATA - set(positions.ID_COLUMNS)]
+    named = [key for key in positions.ID_COLUMNS if key in texts]
+    worded = [key for key in texts[:2] if not obs[key].str.isdigit().all() and obs[key].is_unique]
+    axes = positions.coordinate_columns(list(obs))
+    if id_column := next(iter(named + worded + ([] if axes else texts)), None):
+        ids = obs.pop(id_column).tolist()
+    elif axes:
+        ids = [f"{x:.10g}x{y:.10g}" for x, y in obs[list(axes)].to_numpy()]
+    else:
+        raise InputError(f"{path} has neither spot ids nor x and y columns")
+    obs = obs.drop(columns=[key for key in obs if key.startswith("column_") or key in _ROW_NAMES])
+    adata = AnnData(values, obs=obs.set_axis(np.arange(len(obs)).astype(str)))
+    adata.obs_names = ids
+    adata.var["symbol"] = var["name"].to_numpy()
+    return adata

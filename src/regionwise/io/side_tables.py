@@ -1,0 +1,128 @@
+"""Tables that describe the spots or genes of a matrix: coordinates, labels and gene symbols."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from regionwise.arrays import Array
+from regionwise.errors import InputError, examples
+from regionwise.io import positions
+from regionwise.io.numbers import NumberParser
+from regionwise.io.text import is_number, open_table
+
+_SPACE_RANGER_COLUMNS = [
+    "barcode",
+    "in_tissue",
+    "array_row",
+    "array_col",
+    "pxl_row_in_fullres",
+    "pxl_col_in_fullres",
+]
+_LABEL_COLUMNS = ("label", "labels", "annotation", "region", "cluster", "layer", "ground_truth")
+_SYMBOL_COLUMNS = ("symbol", "gene_symbol", "gene_name", "external_gene_name", "name")
+_SPOT_COLUMNS = {*positions.ID_COLUMNS, *positions.TISSUE_COLUMNS, *_LABEL_COLUMNS, "x", "y"}
+_FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+
+def read_spot_table(path: Path) -> pd.DataFrame:
+    """Text cells under column keys, indexed by line number."""
+    if path.suffix == ".parquet":
+        return pd.read_parquet(path)
+    table = open_table(path, _SPOT_COLUMNS)
+    keys, rows = table.keys, dict(table.rows())
+    if positions.is_spot_id(table.header[0]):  # no header, as from Space Ranger 1
+        rows = {table.header_line: table.header, **rows}
+        is_space_ranger = len(keys) == 6 and all(map(is_number, table.header[1:]))
+        keys = _SPACE_RANGER_COLUMNS if is_space_ranger else [f"column_{i + 1}" for i in range(len(keys))]
+    if keys[0] == "x" and keys.count("x") == 2:  # R's name for a column of row names
+        keys = ["", *keys[1:]]
+    named = [key for key in keys if key]
+    if len(set(named)) < len(named):
+        raise InputError(f"{path} repeats the column {examples({k for k in named if named.count(k) > 1})}")
+    keys = [key or f"column_{i + 1}" for i, key in enumerate(keys)]
+    return pd.DataFrame(list(rows.values()), index=list(rows), columns=keys, dtype=str)
+
+
+def numbers(table: pd.DataFrame, columns: tuple[str, ...], path: Path) -> Array:
+    cells = table[list(columns)]
+    if all(pd.api.types.is_numeric_dtype(dtype) for dtype in cells.dtypes):
+        return cells.to_numpy(np.float64)
+    parser = NumberParser(path)
+    values = [parser.parse(row, line, columns) for line, *row in cells.itertuples()]
+    parser.finish()
+    return np.reshape(values, (len(cells), len(columns)))
+
+
+def tissue_flags(table: pd.DataFrame) -> Array | None:
+    """The table's `in_tissue` or `selected` column, if it has one."""
+    column = next((key for key in positions.TISSUE_COLUMNS if key in table), None)
+    if column is None:
+        return None
+    cells = table[column].astype(str).str.casefold().str.replace(r"[.,]0+$", "", regex=True)
+    if unknown := set(cells) - set(_FLAGS):
+        raise InputError(f"the column {column!r} must hold 1 or 0, not {examples(sorted(unknown))}")
+    return cells.map(_FLAGS).to_numpy(bool)
+
+
+def match_rows(table: pd.DataFrame, ids: pd.Index, grid: Array | None, path: Path) -> tuple[Array, list[str]]:
+    """Each spot's row in the table (-1 for none), and the columns that were the key.
+
+    The key is the column that holds most of the spots' ids, or else the array positions in `grid`.
+    """
+    spots = [positions.bare_id(name) for name in ids]
+    texts = [key for key in table if table[key].dtype == object]
+    # Row numbers can pass for ids by chance, so a column that is named as the id wins.
+    texts = [key for key in texts if key in positions.ID_COLUMNS] + texts[:2]
+    candidates = [([key], spots, [positions.bare_id(cell) for cell in table[key]]) for key in dict.fromkeys(texts)]
+    if grid is not None:
+        for pair in (("x", "y"), positions.ARRAY_COLUMNS[::-1]):
+            if set(pair) <= set(table):
+                candidates.append((list(pair), _grid_ids(grid), _grid_ids(numbers(table, pair, path))))
+    shared = [len(set(wanted) & set(given)) for _, wanted, given in candidates]
+    if not any(shared):
+        raise InputError(f"no row of {path} matches a spot id or position (the ids are {examples(ids)})")
+    key, wanted, given = candidates[int(np.argmax(shared))]
+
+    rows = pd.Series(np.arange(len(table)), index=given)[~table.duplicated().to_numpy()]
+    rows = rows[rows.index.isin(wanted)]
+    if rows.index.has_duplicates:
+        raise InputError(f"{path} has differing rows for the spot {examples(rows.index[rows.index.duplicated()])}")
+    return rows.reindex(wanted, fill_value=-1).to_numpy(), key
+
+
+def _grid_ids(grid: Array) -> list[str]:
+    return [f"{x:.0f}x{y:.0f}" for x, y in np.round(grid) + 0.0]
+
+
+def label_column(table: pd.DataFrame, key: list[str], path: Path) -> str:
+    geometry = [name for pair in positions.axis_pairs(list(table)) for name in pair]
+    others = [c for c in table if c not in {*key, *geometry, *positions.TISSUE_COLUMNS, "column_1"}]
+    candidates = [name for name in _LABEL_COLUMNS if name in others][:1] or others
+    if len(candidates) != 1:
+        raise InputError(f"cannot tell which column of {path} holds the labels; name it 'label'")
+    return candidates[0]
+
+
+def unversioned(gene_id: str) -> str:
+    return re.sub(r"^(ENS[A-Z]*\d+)\.\d+$", r"\1", gene_id)
+
+
+def read_gene_map(path: Path, gene_ids: list[str]) -> dict[str, str]:
+    """Symbols by unversioned gene id."""
+    table = open_table(path, {*_SYMBOL_COLUMNS, "gene_id"})
+    columns = list(zip(table.header, *(cells for _, cells in table.rows()), strict=True))
+    wanted = set(map(unversioned, gene_ids))
+    shared = [len(wanted.intersection(map(unversioned, column))) for column in columns]
+    if not any(shared):
+        raise InputError(f"no row of {path} matches a gene id (the ids are {examples(gene_ids)})")
+    id_column = int(np.argmax(shared))
+    symbol_column = next((table.keys.index(key) for key in _SYMBOL_COLUMNS if key in table.keys), None)
+    if symbol_column is None:
+        has_header = unversioned(table.header[id_column]) not in wanted and not table.header[0].startswith("ENS")
+        if len(columns) < 2 or (has_header and len(columns) > 2):
+            raise InputError(f"cannot tell which column of {path} holds the symbols; name it 'symbol'")
+        symbol_column = 1 if id_column == 0 else 0
+    pairs = zip(columns[id_column], columns[symbol_column], strict=True)
+    return {unversioned(gene_id): symbol for gene_id, symbol in pairs if symbol}

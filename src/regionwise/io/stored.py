@@ -1,0 +1,28 @@
+"""The workflow's own AnnData files."""
+
+from os import PathLike
+from typing import Any
+
+import anndata
+import h5py
+from anndata import AnnData
+
+AnyPath = str | PathLike[str]
+
+
+def read_part(path: AnyPath, key: str) -> Any:
+    """One element, such as `uns` or `obs`, without the matrices."""
+    with h5py.File(path) as file:
+        return anndata.io.read_elem(file[key])
+
+
+def write_annotations(adata: AnnData, path: AnyPath) -> None:
+    """What a stage added to the spots, without the matrices."""
+    AnnData(obs=adata.obs, obsm=dict(adata.obsm), uns={"regionwise": adata.uns["regionwise"]}).write_h5ad(path)
+
+
+def read_annotated(prepared: AnyPath, annotations: AnyPath) -> AnnData:
+    adata, added = anndata.read_h5ad(prepared), anndata.read_h5ad(annotations)
+    adata.obs, adata.obsm = added.obs, dict(added.obsm)
+    adata.uns["regionwise"] = added.uns["regionwise"]
+    return adata

@@ -1,0 +1,121 @@
+"""Delimited text as people save it. Standard library only, since the Snakefile reads the sample sheet."""
+
+import csv
+import gzip
+import re
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from regionwise.errors import InputError
+
+# In order of trust: commas also serve as decimal marks, and spaces occur inside names.
+_SEPARATORS = ("\t", ";", ",", "|", " ")
+_PREVIEW_LINES = 60
+MISSING = frozenset({"", "na", "nan", "n/a", "#n/a", "null"})
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines that hold anything, with their numbers in the file."""
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as handle:
+            for number, line in enumerate(handle, start=1):
+                if line.strip(' \t\n,;"\xa0'):
+                    yield number, line.rstrip("\n")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8'") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def split(line: str, separator: str) -> list[str]:
+    try:
+        cells = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
+    except csv.Error:  # under the wrong separator, a wide line is one overlong cell
+        return [line]
+    return [cell.strip() for cell in cells]
+
+
+def column_key(name: str) -> str:
+    """A column's name without its letter case, spaces and punctuation: `In Tissue` gives `in_tissue`."""
+    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
+
+
+def is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?", cell))
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """Where a file's header is, and how its lines split."""
+
+    path: Path
+    separator: str
+    header: list[str]
+    header_line: int
+    preview: list[list[str]]
+
+    @property
+    def keys(self) -> list[str]:
+        return [column_key(name) for name in self.header]
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        return ((number, line) for number, line in numbered_lines(self.path) if number > self.header_line)
+
+    def cells(self, number: int, line: str) -> list[str]:
+        """A line's cells, padded to the header's width."""
+        cells, width = split(line, self.separator), len(self.header)
+        if any(cells[width:]):
+            raise InputError(f"{self.path}, line {number}: {len(cells)} cells, but the header has {width}")
+        return cells[:width] + [""] * (width - len(cells))
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        return ((number, self.cells(number, line)) for number, line in self.lines())
+
+
+def open_table(path: Path, known_columns: Collection[str] = ()) -> TextTable:
+    """Find the separator and the header, below any title.
+
+    The header is the first line that names a known column, or else the first as wide as the table.
+    """
+    numbers, lines = _preview(path)
+    separator = next((s for s in _SEPARATORS if _splits(lines, s)), "\t")
+    rows = [split(line, separator) for line in lines]
+    filled = [sum(map(bool, row)) for row in rows]
+    width = _usual([_used_width(row) for row in rows])
+    wide = [i for i, row in enumerate(rows) if filled[i] >= max(2, width - 1) or (width == 2 and not row[0])]
+    named = [
+        i
+        for i, row in enumerate(rows)
+        if 2 * filled[i] >= width and any(column_key(cell) in known_columns for cell in row[:50])
+    ]
+    start = min(named[:1] or wide[:1] or [0])
+    header, body = rows[start][: _used_width(rows[start])], rows[start + 1 :]
+    if body and all(_used_width(row) == len(header) + 1 == len(rows[start]) + 1 for row in body):
+        header = ["", *header]  # R gives its row names no header cell
+    return TextTable(path, separator, header, numbers[start], body)
+
+
+def _preview(path: Path) -> tuple[list[int], list[str]]:
+    preview = list(islice(numbered_lines(path), _PREVIEW_LINES))
+    if not preview:
+        raise InputError(f"{path} is empty")
+    return [number for number, _ in preview], [line for _, line in preview]
+
+
+def _splits(lines: list[str], separator: str) -> bool:
+    """Whether the separator divides the lower half of the preview, which no title reaches."""
+    lower = lines[len(lines) // 2 :][-5:]
+    return 2 * sum(separator in line and len(split(line, separator)) > 1 for line in lower) > len(lower)
+
+
+def _used_width(row: list[str]) -> int:
+    return next((i + 1 for i in reversed(range(len(row))) if row[i]), 0)
+
+
+def _usual(widths: list[int]) -> int:
+    return Counter(reversed(widths)).most_common(1)[0][0]

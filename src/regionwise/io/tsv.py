@@ -1,0 +1,42 @@
+"""The tables that the workflow writes and reads back."""
+
+from collections.abc import Iterable
+from os import PathLike
+
+import pandas as pd
+
+# Read as text whatever they look like, so that a sample `010` or a gene `NA` keeps its name.
+_TEXT_COLUMNS = (
+    "sample",
+    "spot",
+    "region",
+    "feature",
+    "gene_id",
+    "symbol",
+    "label",
+    "library",
+    "term",
+    "genes",
+    "reason",
+    "condition",
+    "name",
+    "evidence",
+    "data",
+    "panel",
+)
+
+
+def write_tsv(table: pd.DataFrame, path: str | PathLike[str]) -> None:
+    flags = {name: table[name].map({True: "true", False: "false"}) for name in table.select_dtypes(["bool", "boolean"])}
+    # Coordinates keep every digit; six are plenty for a statistic.
+    exact = {name: table[name].map("{:.12g}".format, na_action="ignore") for name in ("x", "y") if name in table}
+    table.assign(**flags, **exact).to_csv(path, sep="\t", index=False, float_format="%.6g", lineterminator="\n")
+
+
+def read_tsv(path: str | PathLike[str]) -> pd.DataFrame:
+    table = pd.read_csv(path, sep="\t", dtype=dict.fromkeys(_TEXT_COLUMNS, str), keep_default_na=False, na_values=[""])
+    return table.fillna({name: "" for name in _TEXT_COLUMNS if name in table})
+
+
+def read_tsvs(paths: Iterable[str | PathLike[str]]) -> pd.DataFrame:
+    return pd.concat(map(read_tsv, paths), ignore_index=True)

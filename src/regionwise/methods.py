@@ -1,0 +1,29 @@
+"""The entries of the method tables. Standard library only, since the Snakefile reads the tables."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from regionwise.errors import InputError
+
+
+@dataclass(frozen=True)
+class Method:
+    """A function named by `module:function`, and its name in figures."""
+
+    path: str
+    label: str
+
+    @property
+    def module(self) -> str:
+        return self.path.partition(":")[0]
+
+    def load(self) -> Callable[..., Any]:
+        return getattr(import_module(self.module), self.path.partition(":")[2])
+
+
+def lookup(table: Mapping[str, Method], name: str) -> Callable[..., Any]:
+    if name not in table:
+        raise InputError(f"unknown method {name!r}; choose from {', '.join(table)}")
+    return table[name].load()

@@ -1,0 +1,1 @@
+"""Figures. Each reads finished tables and computes nothing costly."""

@@ -1,0 +1,143 @@
+"""Values at their places on the tissue, with true proportions and y pointing down as in an image."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.colors import Normalize, to_rgba_array
+from matplotlib.lines import Line2D
+
+from regionwise.arrays import Array
+from regionwise.io.geojson import Outlines
+from regionwise.names import region_order
+from regionwise.plot.style import colours
+from regionwise.spatial.neighbours import find_lattice
+
+_MAX_DISCS = 30_000
+_MAX_RASTER_SIDE = 2_000
+
+
+@dataclass(frozen=True)
+class TissueImage:
+    pixels: Array
+    scale: float  # image pixels per unit of the coordinates
+
+    @classmethod
+    def from_uns(cls, uns: Mapping[str, Any]) -> "TissueImage | None":
+        """The sharpest image that has a scale factor."""
+        for slide in uns.get("spatial", {}).values():
+            for name in ("hires", "lowres"):
+                if name in slide["images"] and (scale := slide["scalefactors"].get(f"tissue_{name}_scalef")):
+                    return cls(slide["images"][name], float(scale))
+        return None
+
+
+def paint(ax: Axes, xy: Array, rgba: Array, size: float = 0.95) -> None:
+    """Draw a disc of `size` spacings at each location, or a pixel where the locations form an image."""
+    known = np.isfinite(xy).all(axis=1)
+    xy, rgba = xy[known], rgba[known]
+    spacing = find_lattice(xy).spacing
+    low, high = xy.min(axis=0), xy.max(axis=0)
+    steps = (xy - low) / spacing
+    is_image = len(xy) > 1_000 and np.allclose(steps, np.round(steps), atol=0.01) and steps.max() < _MAX_RASTER_SIDE
+    if is_image or len(xy) > _MAX_DISCS:
+        cell = spacing if is_image else max(1.5 * spacing, (high - low).max() / _MAX_RASTER_SIDE)
+        column, row = np.round((xy - low) / cell).astype(int).T
+        raster = np.zeros((row.max() + 1, column.max() + 1, 4), np.float32)
+        raster[row, column] = rgba
+        left, top = low - cell / 2
+        extent = (left, left + raster.shape[1] * cell, top + raster.shape[0] * cell, top)
+        ax.imshow(raster, extent=extent, interpolation="nearest")
+    else:
+        width = size * spacing
+        ax.add_collection(
+            EllipseCollection(
+                width,
+                width,
+                0,
+                units="xy",
+                offsets=xy,
+                offset_transform=ax.transData,
+                facecolors=rgba,
+                rasterized=True,
+            )
+        )
+    ax.set(xlim=(low[0] - spacing, high[0] + spacing), ylim=(high[1] + spacing, low[1] - spacing), aspect="equal")
+    ax.set_axis_off()
+
+
+def category_map(
+    ax: Axes,
+    xy: Array,
+    names: Sequence[str] | pd.Series,
+    *,
+    legend: bool = True,
+    size: float = 0.95,
+    palette: Mapping[str, str] | None = None,
+) -> None:
+    spots = pd.Series(np.asarray(names, dtype=object)).astype(str)
+    palette = palette or colours(region_order(spots))
+    codes = pd.Categorical(spots, categories=list(palette)).codes
+    paint(ax, xy, to_rgba_array(list(palette.values()))[codes], size)
+    if legend:
+        sizes = spots.value_counts()
+        category_legend(ax, {f"{name} ({sizes[name]:,})": colour for name, colour in palette.items() if name in sizes})
+
+
+def category_legend(ax: Axes, palette: Mapping[str, str]) -> None:
+    keys = [Line2D([], [], marker="o", linestyle="", color=colour) for colour in palette.values()]
+    ax.legend(
+        keys,
+        list(palette),
+        loc="center left",
+        bbox_to_anchor=(1, 0.5),
+        handletextpad=0.1,
+        ncols=1 + len(keys) // 18,
+    )
+
+
+def value_map(
+    ax: Axes, xy: Array, values: Array, label: str | None = "", limits: tuple[float, float] | None = None
+) -> None:
+    """Missing values are black. A label of None leaves out the colour bar."""
+    scale = ScalarMappable(
+        Normalize(*(limits or value_limits(values))), mpl.colormaps["viridis"].with_extremes(bad="black")
+    )
+    paint(ax, xy, np.asarray(scale.to_rgba(np.ma.masked_invalid(values))))
+    if label is not None:
+        ax.figure.colorbar(scale, ax=ax, label=label, shrink=0.7, aspect=18, pad=0.02)
+
+
+def value_limits(*values: Array) -> tuple[float, float]:
+    """A range that a few extreme spots cannot flatten."""
+    pooled = np.concatenate([np.ravel(part) for part in values])
+    pooled = pooled[np.isfinite(pooled)]
+    low, high, top = np.percentile(pooled, [0.5, 99.5, 100]) if pooled.size else (0, 1, 1)
+    return float(low), float(high if high > low else top if top > low else low + 1)
+
+
+def draw_image(ax: Axes, image: TissueImage) -> None:
+    """Put the image behind what the axes hold."""
+    view = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
+    height, width = np.array(image.pixels.shape[:2]) / image.scale
+    ax.imshow(image.pixels, extent=(0, width, height, 0), zorder=-1)
+    ax.set(**view)
+
+
+def draw_outlines(ax: Axes, outlines: Outlines, palette: Mapping[str, str] | None = None) -> None:
+    for region, polygons in outlines.items():
+        rings = [ring for polygon in polygons for ring in polygon]
+        style: Any = (
+            {"colors": palette[region], "linewidths": 1.5} if palette else {"colors": "black", "linewidths": 0.6}
+        )
+        ax.add_collection(LineCollection(rings, rasterized=len(rings) > 500, **style), autolim=False)
+
+
+def places(table: pd.DataFrame) -> Array:
+    return table[["x", "y"]].to_numpy(np.float64)

@@ -1,0 +1,39 @@
+"""Depth and the spots that quality control dropped."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from regionwise.io.tsv import read_tsv
+from regionwise.plot.maps import category_map, places, value_map
+from regionwise.plot.style import BLUE, ORANGE, colours, panels
+
+
+def draw(qc: str) -> Figure:
+    table = read_tsv(qc)
+    kept, is_counts = table["reason"] == "", "mito_fraction" in table
+    total = "log10 counts" if is_counts else "log10 total ion current"
+    depth = np.log10(table["total"].where(table["total"] > 0))
+    figure, (histogram, scatter, depth_map, outcome) = panels(4, 2, 4.6, 3.2)
+
+    histogram.hist(
+        [depth[kept], depth[~kept].dropna()],
+        40,
+        stacked=True,
+        color=[BLUE, ORANGE],
+        label=["kept", "dropped"],
+    )
+    histogram.set(xlabel=total, ylabel="spots" if is_counts else "pixels", title="Depth")
+    histogram.legend()
+
+    shown = table.index[:: 1 + len(table) // 20_000]
+    second = 100 * table["mito_fraction"] if is_counts and table["mito_fraction"].any() else table["n_features"]
+    scatter.scatter(depth[shown], second[shown], 5, np.where(kept[shown], BLUE, ORANGE), linewidths=0, rasterized=True)
+    name = "features detected" if second.name == "n_features" else "% mitochondrial"
+    scatter.set(xlabel=total, ylabel=name, title=f"{name[0].upper()}{name[1:]} against depth")
+
+    value_map(depth_map, places(table), depth.to_numpy(), total)
+    depth_map.set_title("Depth across the slide")
+    palette = colours(["kept", *table.loc[~kept, "reason"].unique()])
+    category_map(outcome, places(table), table["reason"].replace("", "kept"), palette=palette)
+    outcome.set_title(f"{kept.sum():,} of {len(table):,} kept")
+    return figure

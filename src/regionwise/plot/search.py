@@ -1,0 +1,34 @@
+"""The evidence for a method's choice: each score against the candidates that it tried."""
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from regionwise.io.tsv import read_tsv
+from regionwise.plot.style import RED, panels, say
+
+_NAMES = {
+    "threshold": "similarity threshold",
+    "n_regions": "number of regions",
+    "objective": "objective (Equation 1)",
+    "coverage": "share of spots in regions",
+}
+
+
+def draw(search: str) -> Figure:
+    table = read_tsv(search)
+    candidate = table.columns[0]
+    scores = [name for name in _NAMES if name in table and name != candidate]
+    figure, axes = panels(len(scores), 3)
+    if not scores:
+        say(axes[0], "The number of regions was given, so there was nothing to choose.")
+    for ax, score in zip(axes, scores, strict=False):
+        ax.plot(table[candidate], table[score], marker=".")
+        for chosen in table.loc[table["chosen"], candidate]:
+            ax.axvline(chosen, color=RED, linestyle="--", label=f"chosen: {chosen:g}")
+        ax.set(xlabel=_NAMES[candidate], ylabel=_NAMES[score])
+        for axis, name in ((ax.xaxis, candidate), (ax.yaxis, score)):
+            if name == "n_regions":
+                axis.set_major_locator(MaxNLocator(integer=True))
+    if scores:
+        axes[0].legend()
+    return figure

@@ -1,0 +1,1 @@
+"""The workflow's own needs: settings, the sample sheet, jobs and the command line."""

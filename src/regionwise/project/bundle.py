@@ -1,0 +1,23 @@
+"""Where the workflow's own files are, and where a path from the settings points."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the workflow inside the package; a checkout has it beside `src`.
+ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
+
+_MADE_BY_WORKFLOW = {"download:": Path("results/downloads"), "simulated:": Path("results/simulated")}
+
+
+def resolve(name: str, folders: Iterable[Path]) -> Path:
+    """The first of the folders that holds `name`, else the first folder. `download:x` is the workflow's own copy."""
+    for prefix, folder in _MADE_BY_WORKFLOW.items():
+        if name.startswith(prefix):
+            return folder / name.removeprefix(prefix)
+    candidates = [(folder / Path(name).expanduser()).absolute() for folder in folders]
+    return next((path for path in candidates if path.exists()), candidates[0])
+
+
+def is_made_by_workflow(path: Path) -> bool:
+    return any(path.is_relative_to(folder) for folder in _MADE_BY_WORKFLOW.values())

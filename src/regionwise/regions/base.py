@@ -1,0 +1,66 @@
+"""What a region method is given, and what it gives back."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regionwise import reduce
+from regionwise.arrays import Array, Matrix, Sparse, dense
+from regionwise.limits import check_dense_size
+from regionwise.methods import lookup
+from regionwise.prepare.counts import counts_per_million, log2_plus_one
+from regionwise.prepare.variable_genes import most_variable
+from regionwise.spatial.neighbours import neighbour_graph
+
+
+@dataclass
+class Tissue:
+    """One sample's values and coordinates, with the views of them that methods share. It holds no labels."""
+
+    values: Matrix  # raw counts, or normalised intensities
+    coordinates: Array
+    is_counts: bool = True
+    reduction: str = "pca"
+    n_components: int | None = 30  # None takes the reduction's own default
+    variable_fraction: float = 0.8
+    seed: int = 0
+
+    @cached_property
+    def graph(self) -> Sparse:
+        return neighbour_graph(self.coordinates)
+
+    @cached_property
+    def profiles(self) -> Matrix:
+        """log2(CPM + 1) of the variable genes; intensities as they are."""
+        if not self.is_counts:
+            return self.values
+        cpm = counts_per_million(self.values)
+        return log2_plus_one(cpm[:, most_variable(cpm, int(self.variable_fraction * cpm.shape[1]))])
+
+    @cached_property
+    def embedding(self) -> Array:
+        if self.reduction == "none":
+            check_dense_size(self.profiles.shape, "clustering without a reduction", "set regions.reduction to pca")
+            return dense(self.profiles)
+        size = {"n_components": self.n_components} if self.n_components else {}
+        return lookup(reduce.METHODS, self.reduction)(self.profiles, self.coordinates, seed=self.seed, **size)
+
+
+@dataclass
+class Segmentation:
+    labels: Array  # any integers from 0 up; -1 for a location in no region
+    search: pd.DataFrame = field(default_factory=pd.DataFrame)  # the candidates that the method chose among
+    facts: dict[str, Any] = field(default_factory=dict)  # what it chose, for the record
+    columns: dict[str, Array] = field(default_factory=dict)  # further values per location
+
+
+def by_size(labels: Array) -> Array:
+    """Renumber from 0 for the largest group. Ties go by first appearance, and -1 stays."""
+    assigned = labels >= 0
+    _, first, inverse, sizes = np.unique(labels[assigned], return_index=True, return_inverse=True, return_counts=True)
+    ranked = np.full(len(labels), -1)
+    ranked[assigned] = np.argsort(np.lexsort((first, -sizes)))[inverse]
+    return ranked

@@ -1,0 +1,1 @@
+"""Simulated fields, slides and spectra with a known truth."""

@@ -1,0 +1,1 @@
+"""Geometry: neighbours, outlines, smoothing and variograms."""

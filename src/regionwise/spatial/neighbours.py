@@ -1,0 +1,71 @@
+"""The neighbour graph of a lattice or of scattered cells, from coordinates in any unit."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+
+from regionwise.arrays import Array, Sparse
+
+SCATTERED_NEIGHBOURS = 6
+_ORDERED = 0.6  # bond order is 1 on a perfect lattice and near 0 for scattered points
+_PROBES = 20_000
+# In spacings: midway between the last ring of neighbours and the next ring.
+_REACH = {"hexagonal": (1 + 3**0.5) / 2, "square": (2**0.5 + 2) / 2}
+
+
+@dataclass(frozen=True)
+class Lattice:
+    kind: Literal["hexagonal", "square", "scattered"]
+    spacing: float
+
+
+def find_lattice(coordinates: Array) -> Lattice:
+    """Tell the lattice from the symmetry of its shortest bonds, which survives rotation, jitter and holes."""
+    points = np.unique(coordinates, axis=0)
+    if len(points) < 2:
+        return Lattice("scattered", 1.0)
+    probes = points[:: 1 + len(points) // _PROBES]
+    distances, nearest = KDTree(points).query(probes, k=list(range(2, min(8, len(points) + 1))))
+    spacing = float(np.median(distances[:, 0]))
+    probe, rank = np.nonzero(distances < 1.25 * spacing)
+    bonds = points[nearest[probe, rank]] - probes[probe]
+    angles = np.arctan2(bonds[:, 1], bonds[:, 0])
+    order = {fold: abs(np.exp(1j * fold * angles).mean()) for fold in (2, 4, 6)}
+    # Bonds along one axis only (oblong pixels) say nothing about the distance between rows.
+    if order[2] > 0.9 or max(order[4], order[6]) < _ORDERED:
+        return Lattice("scattered", spacing)
+    return Lattice("hexagonal" if order[6] > order[4] else "square", float(np.median(distances[probe, rank])))
+
+
+def neighbour_graph(coordinates: Array) -> Sparse:
+    """Symmetric 0/1 adjacency: 6 neighbours on a hexagonal lattice, 8 on a square one, else the 6 nearest."""
+    lattice = find_lattice(coordinates)
+    if lattice.kind == "scattered":
+        return nearest_graph(coordinates, SCATTERED_NEIGHBOURS)
+    most = 6 if lattice.kind == "hexagonal" else 8
+    return nearest_graph(coordinates, most, _REACH[lattice.kind] * lattice.spacing)
+
+
+def nearest_graph(coordinates: Array, neighbours: int, reach: float = np.inf) -> Sparse:
+    """Join two points where either is among the other's nearest, and closer than `reach`."""
+    n = len(coordinates)
+    distances, nearest = KDTree(coordinates).query(coordinates, k=neighbours + 1, distance_upper_bound=reach)
+    rows, rank = np.nonzero(np.isfinite(distances) & (nearest != np.arange(n)[:, None]))
+    graph = sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, nearest[rows, rank])), shape=(n, n))
+    return graph.maximum(graph.T).tocsr()
+
+
+def edges(graph: Sparse) -> tuple[Array, Array]:
+    """The two ends of each edge, once."""
+    upper = sparse.triu(graph, k=1).tocoo()
+    return upper.row, upper.col
+
+
+def averaging(graph: Sparse) -> Sparse:
+    """The operator that takes the mean of each location's neighbours. One without any keeps its own value."""
+    degrees = np.asarray(graph.sum(axis=1)).ravel()
+    alone = (degrees == 0).astype(graph.dtype)
+    return (sparse.diags(1 / (degrees + alone)) @ (graph + sparse.diags(alone))).tocsr()

@@ -1,0 +1,22 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread_per_worker():
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("REGIONWISE_DATA"):
+        pytest.skip("needs real data: set REGIONWISE_DATA to the folder that docs/development.md describes")
+    return Path(os.environ["REGIONWISE_DATA"]).resolve()

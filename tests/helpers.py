@@ -1,0 +1,77 @@
+"""Builders and runners that several test files share."""
+
+import json
+import re
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from anndata import AnnData
+
+import regionwise as rw
+from regionwise.simulate.slides import simulate_slide, square_lattice
+
+ROOT = Path(__file__).parents[1]
+
+LABELLED_SETS = {
+    **{name: (f"her2st/{name}.tsv.gz", f"her2st/{name}_labels.tsv") for name in ("A1", "B1", "E1", "H1")},
+    "dlpfc": ("dlpfc/151510_500_genes.h5ad", None),
+    "bulb": ("olfactory_bulb/olfactory_bulb.h5ad", None),
+    "starmap": ("starmap/bz5.h5ad", None),
+}
+
+
+def read_labelled(data, name):
+    path, labels = LABELLED_SETS[name]
+    return rw.read(data / path, labels=labels and data / labels)
+
+
+def as_adata(slide):
+    adata = AnnData(slide.counts, obsm={"spatial": slide.coordinates})
+    adata.var_names = [f"g{gene}" for gene in range(adata.n_vars)]
+    adata.obs["truth"] = slide.labels
+    return adata
+
+
+def small_table(side=12, n_genes=60, seed=0):
+    """Counts of two regions, with ids such as `3x7`."""
+    slide = simulate_slide(square_lattice(side, side), n_regions=2, n_genes=n_genes, depth=2000, seed=seed)
+    ids = [f"{x:.0f}x{y:.0f}" for x, y in slide.coordinates]
+    return pd.DataFrame(slide.counts.toarray().astype(int), ids, [f"g{gene}" for gene in range(n_genes)])
+
+
+def write_sheet(path, *rows):
+    pd.DataFrame(rows).to_csv(path, sep="\t", index=False)
+    return path
+
+
+@dataclass
+class Run:
+    code: int
+    output: str
+
+    @property
+    def jobs(self):
+        """How many jobs of each rule ran, or would run."""
+        names = re.findall(r"^(?:local)?rule (\w+):$", self.output, re.MULTILINE)
+        return Counter(name for name in names if name not in ("all", "default"))
+
+    @property
+    def messages(self):
+        return re.findall(r"^regionwise: (.*)$", self.output, re.MULTILINE)
+
+
+def snakemake(folder, *arguments, check=True, root=ROOT, configfile=None, **config):
+    command = [sys.executable, "-m", "snakemake", *map(str, arguments), "--cores", "2"]
+    command += ["--snakefile", str(root / "Snakefile"), "--directory", str(folder)]
+    if configfile:
+        command += ["--configfile", str(root / "config" / configfile)]
+    if config:
+        values = {k: json.dumps(v, default=str) if isinstance(v, dict | list) else v for k, v in config.items()}
+        command += ["--config", *(f"{key}={value}" for key, value in values.items())]
+    done = subprocess.run(command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    assert not check or done.returncode == 0, done.stdout[-4000:]
+    return Run(done.returncode, done.stdout)

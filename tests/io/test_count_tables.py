@@ -1,0 +1,114 @@
+import gzip
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import small_table
+
+import regionwise as rw
+
+TABLE = small_table(side=4, n_genes=5)
+XY = np.array([name.split("x") for name in TABLE.index], dtype=float)
+CLEAN = TABLE.to_csv()
+WITH_XY = TABLE.assign(x=XY[:, 0], y=XY[:, 1]).rename_axis("spot")
+
+FORMS = {
+    "tabs": TABLE.to_csv(sep="\t"),
+    "semicolons": TABLE.to_csv(sep=";"),
+    "decimal commas": WITH_XY.astype(float).to_csv(sep=";", decimal=","),
+    "byte-order mark": "\ufeff" + WITH_XY.to_csv(),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "upper-case header": WITH_XY.rename(columns={"x": "X", "y": "Y"}).rename_axis("SPOT").to_csv(),
+    "stray spaces": CLEAN.replace(",", " , "),
+    "empty rows": "\n" + CLEAN.replace("\n", "\n\n,,,,,\n"),
+    "title": "Slide 3, second run\n\n" + CLEAN,
+    "padded title": "Slide 3,,,,,\n" + CLEAN,
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "R write.table": TABLE.to_csv(sep=" ", index_label=False, quoting=2),
+    "R short header": TABLE.to_csv(sep="\t", index_label=False),
+    "R row numbers": WITH_XY.reset_index().set_axis(range(1, 17)).to_csv(quoting=2),
+    "R row numbers read back": WITH_XY.reset_index().rename_axis("X").to_csv(),
+    "no ids": WITH_XY.to_csv(index=False),
+    "genes in rows": TABLE.T.to_csv(),
+    "genes in rows, named": TABLE.T.rename_axis("Gene").to_csv(sep="\t"),
+    "genes and coordinates in rows": WITH_XY.T.to_csv(),
+    "metadata columns": WITH_XY.assign(total_counts=9, note="a, b").to_csv(),
+}
+
+
+def write(tmp_path, text, name="counts.csv"):
+    (tmp_path / name).write_text(text, encoding="utf-8", newline="")
+    return tmp_path / name
+
+
+def assert_is_table(adata):
+    np.testing.assert_array_equal(adata.X.toarray(), TABLE)
+    np.testing.assert_array_equal(adata.obsm["spatial"], XY)
+    assert list(adata.var_names) == list(TABLE.columns)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_result(tmp_path, form):
+    adata = rw.read(write(tmp_path, FORMS[form]))
+    assert_is_table(adata)
+    assert list(adata.obs_names) == list(TABLE.index)
+
+
+def test_gzip(tmp_path):
+    (tmp_path / "counts.csv.gz").write_bytes(gzip.compress(CLEAN.encode()))
+    assert_is_table(rw.read(tmp_path / "counts.csv.gz"))
+
+
+@pytest.mark.parametrize("transpose", [False, True])
+@pytest.mark.parametrize("suffixes", [("-1", ""), ("", "-1"), (".1", "-1")])
+def test_coordinates_and_labels_in_second_files(tmp_path, suffixes, transpose):
+    barcodes = pd.Index([f"ACGTACGTACGTAC{a}{b}" for a in "ACGT" for b in "ACGT"])
+    counts = TABLE.set_axis(barcodes + suffixes[0])
+    side = pd.DataFrame({"Barcode": barcodes + suffixes[1], "X": XY[:, 0], "Y": XY[:, 1]})[::-1]
+    labels = side[["Barcode"]].assign(Annotation=["NA", "010"] * 8)[1:]
+    adata = rw.read(
+        write(tmp_path, (counts.T if transpose else counts).to_csv()),
+        coordinates=write(tmp_path, "Positions\n" + side.to_csv(sep=";", decimal=",", index=False), "xy.csv"),
+        labels=write(tmp_path, labels.to_csv(), "labels.csv"),
+    )
+    assert_is_table(adata)
+    assert adata.obs["label"].tolist()[:15] == ["010", "NA"] * 7 + ["010"]
+    assert adata.obs["label"].isna().sum() == 1
+
+
+def test_a_table_keyed_by_position_selects_spots(tmp_path):
+    side = pd.DataFrame(np.c_[XY, XY * 10, XY[:, 0] > 0], columns=["x", "y", "pixel_x", "pixel_y", "selected"])
+    adata = rw.read(write(tmp_path, CLEAN), coordinates=write(tmp_path, side[::-1].to_csv(index=False), "xy.csv"))
+    np.testing.assert_array_equal(adata.obsm["spatial"], XY * 10)
+    assert rw.preprocess(adata).n_obs == 12
+
+
+def test_ids_and_symbols_are_both_kept(tmp_path):
+    names = ["TBCE ENSG00000000001", "TBCE ENSG00000000002", "ENSG00000000003.7", "NA", "010"]
+    gene_map = write(tmp_path, "gene_id,gene_type,gene_name\nENSG00000000003.2,coding,CD74\n", "map.csv")
+    var = rw.read(write(tmp_path, TABLE.set_axis(names, axis=1).to_csv()), gene_map=gene_map).var
+    assert list(var.index) == ["TBCE", "TBCE-1", "CD74", "NA", "010"]
+    assert list(var["symbol"][:2]) == ["TBCE", "TBCE"]
+    assert list(var["gene_id"][:3]) == ["ENSG00000000001", "ENSG00000000002", "ENSG00000000003.7"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ((-TABLE).to_csv(), "negative values"),
+        (np.log1p(TABLE).to_csv(), "log-transformed"),
+        (TABLE.rename(index=lambda name: f"spot {name}").to_csv(), "have no coordinates"),
+        (CLEAN + "9x9,1,2\n", "line 18, column 'g2': the value is missing"),
+        (CLEAN + "9x9,1,2,3,4,5,6\n", "line 18: 7 cells"),
+        (CLEAN + "9x9,1,2,3,many,5\n", "line 18, column 'g3': 'many' is not"),
+        (CLEAN + "0x0,1,2,3,4,5\n", "repeats the spot '0x0'"),
+        (FORMS["tabs"] + "9x9\t1,000\t2\t3\t4\t5\n", "thousands separator"),
+        (",g1,g2\n", "no rows"),
+        ("", "is empty"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_bad_tables_get_one_line(tmp_path, text, cause):
+    with pytest.raises(rw.InputError, match=cause) as caught:
+        rw.read(write(tmp_path, text))
+    assert "\n" not in str(caught.value)

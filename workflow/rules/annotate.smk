@@ -1,0 +1,40 @@
+# Markers, and the gene sets that they are enriched in.
+
+
+rule find_markers:
+    input:
+        prepared="results/work/{sample}/prepared.h5ad",
+        annotations="results/work/{sample}/regions.h5ad",
+    output:
+        "results/samples/{sample}/markers.tsv",
+    log:
+        "results/logs/samples/{sample}/find_markers.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(1000, 2.5),
+        runtime=growing(10, 0.01),
+    params:
+        settings=SETTINGS["markers"],
+        code=code_hash("find_markers.py"),
+    script:
+        "../../scripts/find_markers.py"
+
+
+rule enrich:
+    input:
+        markers="results/samples/{sample}/markers.tsv",
+        gene_sets=gene_sets_of,
+    output:
+        "results/samples/{sample}/enrichment.tsv",
+    log:
+        "results/logs/samples/{sample}/enrich.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(1000, 20),
+        runtime=growing(10, 0.5),
+    params:
+        code=code_hash("enrich.py"),
+    script:
+        "../../scripts/enrich.py"

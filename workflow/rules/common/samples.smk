@@ -1,0 +1,102 @@
+# Inputs and parameters of the per-sample rules.
+
+
+def sample_of(wildcards):
+    if wildcards.sample not in SAMPLES:
+        sys.exit(
+            "\n".join(
+                f"regionwise: {line}" for line in SHEET.problems or [f"the sheet has no sample {wildcards.sample!r}"]
+            )
+        )
+    return SAMPLES[wildcards.sample]
+
+
+def for_samples(patterns, names):
+    return expand(patterns, sample=list(names), allow_missing=True)
+
+
+def sample_outputs():
+    files = ["qc.tsv", "regions.tsv", "regions.geojson", "markers.tsv", "enrichment.tsv", "result.h5ad"]
+    return [
+        f"results/samples/{name}/{file}"
+        for name, sample in SAMPLES.items()
+        for file in files + [f"figures/{figure}.{kind}" for figure in figures_of(sample) for kind in ("png", "pdf")]
+    ]
+
+
+def data_note(*names):
+    """What a figure says about the data that it was drawn from."""
+
+    def describe(path):
+        return "simulated" if path.is_relative_to("results/simulated") else path.name
+
+    return "; ".join(f"{name} ({describe(SAMPLES[name].path)})" for name in names if name in SAMPLES)
+
+
+def method_settings(stage):
+    """A stage's settings for the chosen method. Other methods' settings are left out, so that they rerun nothing."""
+    section = SETTINGS[stage]
+    shared = {key: value for key, value in section.items() if not isinstance(value, dict)}
+    return shared | section.get(section["method"], {})
+
+
+def modules(table, *names):
+    return [table[name].module for name in names if name in table]
+
+
+def read_options(wildcards):
+    sample = sample_of(wildcards)
+    options = {name: getattr(sample, name) for name in ("path", "coordinates", "labels", "gene_map")}
+    return {name: str(value) for name, value in options.items() if value}
+
+
+def region_settings(wildcards):
+    settings = method_settings("regions")
+    return settings | {"n_regions": sample_of(wildcards).n_regions or settings["n_regions"], "seed": SEED}
+
+
+def region_code(script, *methods):
+    return code_hash(
+        script, *modules(regions.METHODS, *methods), *modules(reduce.METHODS, SETTINGS["regions"]["reduction"])
+    )
+
+
+def gene_sets_of(wildcards):
+    return list(dict.fromkeys([*GENE_SETS, *filter(None, [sample_of(wildcards).gene_sets])]))
+
+
+def result_settings(wildcards):
+    return {
+        "qc": SETTINGS["qc"],
+        "regions": region_settings(wildcards),
+        "impute": method_settings("impute"),
+        "seed": SEED,
+    }
+
+
+TABLES = {
+    "qc": "results/samples/{sample}/qc.tsv",
+    "prepared": "results/work/{sample}/prepared.h5ad",
+    "regions": "results/samples/{sample}/regions.tsv",
+    "outlines": "results/samples/{sample}/regions.geojson",
+    "search": "results/samples/{sample}/region_search.tsv",
+    "markers": "results/samples/{sample}/markers.tsv",
+    "enrichment": "results/samples/{sample}/enrichment.tsv",
+    "shown": "results/work/{sample}/shown.h5ad",
+}
+SAMPLE_FIGURES = {
+    "qc": ["qc"],
+    "regions": ["regions", "outlines", "prepared"],
+    "search": ["search"],
+    "volcano": ["markers"],
+    "enrichment": ["enrichment"],
+    "features": ["shown", "outlines"],
+}
+
+
+def figures_of(sample):
+    return list(SAMPLE_FIGURES)
+
+
+def tables_of(sample, *names):
+    return {name: TABLES[name].format(sample=sample) for name in names}

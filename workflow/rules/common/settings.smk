@@ -1,0 +1,44 @@
+# The settings, the samples, and what every rule file shares.
+
+import sys
+import time
+from pathlib import Path
+
+# Snakemake hands its import path to every script, which is how rule environments get the library.
+if (CHECKOUT := Path(str(workflow.current_basedir)).parents[2] / "src").is_dir():
+    sys.path.insert(0, str(CHECKOUT))
+
+from regionwise import denoise, reduce, regions
+from regionwise.errors import InputError
+from regionwise.project.bundle import ROOT, resolve
+from regionwise.project.code_hash import code_hash
+from regionwise.project.job import report_failures
+from regionwise.project.resources import growing
+from regionwise.project.settings import load_settings
+from regionwise.project.sheet import read_sheet, tracked_files
+
+STARTED = time.time() - 1
+CORE_ENV = "../../envs/core.yaml"
+
+
+def located(name):
+    """A path from the settings: in the working folder, where Snakemake was started, or in the workflow."""
+    return resolve(name, [Path.cwd(), Path(workflow.workdir_init), ROOT])
+
+
+try:
+    SETTINGS = load_settings(config)
+    SHEET = read_sheet(located(SETTINGS["samples"]))
+    GENE_SETS = [file for name in SETTINGS["gene_sets"] for file in tracked_files(located(name))]
+except InputError as error:
+    sys.exit(f"regionwise: {error}")
+
+SAMPLES = SHEET.samples
+SEED = SETTINGS["seed"]
+REFUSED = ["results/work/refused_rows"] if SHEET.problems else []
+
+
+wildcard_constraints:
+    sample="[^/]+",
+    method="[a-z0-9_]+",
+    figure="[a-z0-9_]+",

@@ -1,0 +1,19 @@
+# Simulated inputs for the demo. They are made only if the sheet names them.
+
+
+rule simulate_visium:
+    output:
+        folder=directory("results/simulated/visium"),
+        labels="results/simulated/visium_labels.tsv",
+        gene_sets="results/simulated/programmes.gmt",
+    log:
+        "results/logs/simulate_visium.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(5),
+    params:
+        code=code_hash("simulate_visium.py"),
+    script:
+        "../../scripts/simulate_visium.py"

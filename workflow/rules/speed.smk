@@ -1,0 +1,28 @@
+# Speed, as a ratio to a baseline measured in the same job.
+
+
+rule time_solver:
+    """Uses one thread, and claims them all to keep other jobs from disturbing the clock."""
+    input:
+        raw="results/work/{sample}/raw.h5ad",
+        prepared="results/work/{sample}/prepared.h5ad",
+    output:
+        "results/benchmarks/{sample}/solver.tsv",
+    log:
+        "results/logs/samples/{sample}/time_solver.log",
+    conda:
+        CORE_ENV
+    threads: workflow.cores
+    resources:
+        mem_mb=growing(2000, 6),
+        runtime=growing(20),
+    params:
+        spots=120,
+        code=code_hash("time_solver.py"),
+    script:
+        "../../scripts/time_solver.py"
+
+
+rule solver_benchmark:
+    input:
+        for_samples("results/benchmarks/{sample}/solver.tsv", SAMPLES),
