@@ -1,6 +1,7 @@
 # The defaults. config/README.md explains every setting.
 samples: config/demo.tsv
 gene_sets: []
+data_mirror: null
 seed: 0
 
 qc:
@@ -18,6 +19,10 @@ regions:
     min_size: null
     sigma: 0.1
     min_coverage: 0.5
+  bayesspace:
+    iterations: 10000
+  bayesspace_comparable:
+    iterations: 10000
 
 markers:
   min_fold_change: 1.5
@@ -31,3 +36,29 @@ impute:
 
 figures:
   features: []
+
+benchmarks:
+  holdout: []
+  thinning: []
+  false_correlation: []
+  regions: []
+  denoisers: ["*"]
+  denoising_peers: []
+  region_methods: [mist, kmeans, hierarchical, leiden, louvain, bayesspace, bayesspace_comparable]
+  region_peers: []
+  seeds: 3
+  label_files: {}
+  ignored_labels: [undetermined]
+
+papers:
+  targets: []
+  mist_fig2: { sample: null, gene: null, samples: ["*"] }
+  mist_fig3: { sample: null, gene: null, samples: ["*"] }
+  mist_fig4:
+    control: null
+    disease: null
+    cortex: [CTXsp, OLF, ENTI, TE, ECT, PERI, AUD, PTL, RSP, SSp]
+    genes: [Clu, Hap1, Sez6]
+  mist_fig5:
+    sample: null
+    pairs: [[Cldn11, Arhgef10], [Gfap, Aqp4]]

@@ -20,3 +20,9 @@ def data():
     if not os.environ.get("REGIONWISE_DATA"):
         pytest.skip("needs real data: set REGIONWISE_DATA to the folder that docs/development.md describes")
     return Path(os.environ["REGIONWISE_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def conda_prefix(tmp_path_factory):
+    """Rule environments are built once for all tests, and kept between runs if SNAKEMAKE_CONDA_PREFIX is set."""
+    return os.environ.get("SNAKEMAKE_CONDA_PREFIX") or tmp_path_factory.mktemp("conda")

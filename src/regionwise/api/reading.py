@@ -11,7 +11,7 @@ from regionwise.arrays import Sparse, blocks
 from regionwise.errors import InputError, examples
 from regionwise.io import attach, positions
 from regionwise.io.h5ad import read_h5ad
-from regionwise.io.locate import find_space_ranger, source_files
+from regionwise.io.locate import SpaceRangerFiles, find_space_ranger, source_files
 from regionwise.io.matrix_table import read_matrix_table
 from regionwise.io.side_tables import read_spot_table
 from regionwise.io.space_ranger import read_space_ranger
@@ -54,7 +54,7 @@ def read(
         elif source.suffix.lower() == ".h5ad":
             adata = read_h5ad(source, find_counts=True)
         elif source.suffix.lower() == ".h5":
-            raise InputError(f"{source} has no coordinates; name the Space Ranger folder that holds it")
+            adata = read_space_ranger(SpaceRangerFiles([source], None, None, {}))
         else:
             adata = read_matrix_table(source, _listed_spots(coordinates_file))
     if 0 in adata.shape:

@@ -31,6 +31,8 @@ class Slide:
 class Estimate:
     values: Array  # spots x genes, in CPM
     facts: dict[str, Any] = field(default_factory=dict)
+    # From a model of the counts: E[log2(CPM + 1) | count > 0] at given spots and genes, which the holdout asks for.
+    given_nonzero: Callable[[Array, Array], Array] | None = None
 
     def cpm(self) -> Array:
         return self.values

@@ -1,7 +1,8 @@
 """The tables that the workflow writes and reads back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
+from pathlib import Path
 
 import pandas as pd
 
@@ -12,6 +13,10 @@ _TEXT_COLUMNS = (
     "region",
     "feature",
     "gene_id",
+    "gene_1",
+    "gene_2",
+    "labels",
+    "method",
     "symbol",
     "label",
     "library",
@@ -40,3 +45,13 @@ def read_tsv(path: str | PathLike[str]) -> pd.DataFrame:
 
 def read_tsvs(paths: Iterable[str | PathLike[str]]) -> pd.DataFrame:
     return pd.concat(map(read_tsv, paths), ignore_index=True)
+
+
+def read_by_sample(paths: Iterable[str | PathLike[str]]) -> pd.DataFrame:
+    """Tables from `<sample>/<file>`, stacked, with a `sample` column."""
+    return pd.concat([read_tsv(path).assign(sample=Path(path).parent.name) for path in paths], ignore_index=True)
+
+
+def write_tables(tables: Mapping[str, pd.DataFrame], paths: Mapping[str, str]) -> None:
+    for name, table in tables.items():
+        write_tsv(table, paths[name])

@@ -10,6 +10,8 @@ _NAMES = {
     "threshold": "similarity threshold",
     "n_regions": "number of regions",
     "objective": "objective (Equation 1)",
+    "calinski_harabasz": "Calinski-Harabasz (higher is better)",
+    "davies_bouldin": "Davies-Bouldin (lower is better)",
     "coverage": "share of spots in regions",
 }
 

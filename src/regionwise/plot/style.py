@@ -74,6 +74,11 @@ def panels(n: int, columns: int, width: float = 3.2, height: float = 3.0) -> tup
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(max(n, 1))]
 
 
+def parts(figure: Figure, rows: int, columns: int = 1, **options: Any) -> Any:
+    """An array of subfigures, each laid out on its own."""
+    return figure.subfigures(rows, columns, **options)
+
+
 def row_of(figure: FigureBase, n: int, **options: Any) -> list[Axes]:
     return list(np.ravel(figure.subplots(1, n, **options)))
 

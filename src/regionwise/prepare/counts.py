@@ -46,3 +46,10 @@ def counts_per_million(counts: Sparse, depth: Array | None = None) -> Sparse:
 
 def log2_plus_one(values: Sparse) -> Sparse:
     return with_data(values, np.log2(values.data + 1))
+
+
+def log_normalise(counts: Sparse, target: float) -> Sparse:
+    """log(1 + count), with every spot scaled to `target` counts."""
+    scaled = scale_rows(counts, target / np.maximum(totals(counts, axis=1), 1))
+    np.log1p(scaled.data, out=scaled.data)
+    return scaled

@@ -1,4 +1,4 @@
-"""Seurat's choice of variable genes: dispersion, standardised among genes of similar mean."""
+"""The genes that vary more than others of a similar mean."""
 
 import numpy as np
 import pandas as pd
@@ -9,10 +9,8 @@ _BINS = 20
 
 
 def most_variable(cpm: Sparse, n_genes: int) -> Array:
-    """Indices, in order, of the most variable genes."""
-    n = cpm.shape[0]
-    mean = totals(cpm, axis=0) / n
-    variance = (totals(with_data(cpm, cpm.data**2), axis=0) - n * mean**2) / max(n - 1, 1)
+    """Indices, in order, of the genes with the highest standardised dispersion, as Seurat chooses them."""
+    mean, variance = _moments(cpm)
     with np.errstate(divide="ignore", invalid="ignore"):
         dispersion = pd.Series(np.log(variance / mean)).replace(-np.inf, np.nan)
     similar = dispersion.groupby(pd.cut(np.log1p(mean), _BINS), observed=True)
@@ -20,3 +18,17 @@ def most_variable(cpm: Sparse, n_genes: int) -> Array:
     # A gene alone in its bin scores 1.
     score = ((dispersion - centre) / spread).mask(spread.isna() & dispersion.notna(), 1.0)
     return np.sort(np.argsort(-score.fillna(-np.inf).to_numpy(), kind="stable")[: max(n_genes, 1)])
+
+
+def most_variable_about_trend(logs: Sparse, n_genes: int) -> Array:
+    """Indices, in order, of the genes whose variance is furthest above the running median for their mean."""
+    mean, variance = _moments(logs)
+    by_mean = pd.Series(variance).iloc[np.argsort(mean, kind="stable")]
+    excess = by_mean - by_mean.rolling(1 + len(mean) // _BINS, center=True, min_periods=1).median()
+    return np.sort(excess.nlargest(n_genes).index)
+
+
+def _moments(values: Sparse) -> tuple[Array, Array]:
+    n = values.shape[0]
+    mean = totals(values, axis=0) / n
+    return mean, (totals(with_data(values, values.data**2), axis=0) - n * mean**2) / max(n - 1, 1)

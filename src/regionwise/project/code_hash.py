@@ -9,10 +9,13 @@ from regionwise.project.bundle import PACKAGE, ROOT
 
 
 @cache
-def code_hash(script: str, *modules: str) -> str:
-    """Hash `scripts/<script>`, the named modules, and all of the library that they import."""
+def code_hash(script: str, *modules: str, files: tuple[str, ...] = ()) -> str:
+    """Hash `scripts/<script>`, the named modules, and all of the library that they import.
+
+    `files` are further files of the workflow, whose times would change with every install.
+    """
     start = ROOT / "scripts" / script
-    reached, waiting = {start}, [start]
+    reached, waiting = {start, *(ROOT / name for name in files)}, [start]
     for module in modules:
         waiting += _files(module)
     while waiting:

@@ -52,7 +52,9 @@ class Tissue:
 @dataclass
 class Segmentation:
     labels: Array  # any integers from 0 up; -1 for a location in no region
-    search: pd.DataFrame = field(default_factory=pd.DataFrame)  # the candidates that the method chose among
+    search: pd.DataFrame = field(
+        default_factory=lambda: pd.DataFrame({"n_regions": [], "chosen": []})
+    )  # the candidates that the method chose among
     facts: dict[str, Any] = field(default_factory=dict)  # what it chose, for the record
     columns: dict[str, Array] = field(default_factory=dict)  # further values per location
 

@@ -49,6 +49,14 @@ def neighbour_graph(coordinates: Array) -> Sparse:
     return nearest_graph(coordinates, most, _REACH[lattice.kind] * lattice.spacing)
 
 
+def side_graph(coordinates: Array) -> Sparse:
+    """As `neighbour_graph`, but on a square lattice only the 4 neighbours that share a side."""
+    lattice = find_lattice(coordinates)
+    if lattice.kind == "square":
+        return nearest_graph(coordinates, 4, (1 + 2**0.5) / 2 * lattice.spacing)
+    return neighbour_graph(coordinates)
+
+
 def nearest_graph(coordinates: Array, neighbours: int, reach: float = np.inf) -> Sparse:
     """Join two points where either is among the other's nearest, and closer than `reach`."""
     n = len(coordinates)

@@ -1,13 +1,14 @@
 # Inputs and parameters of the per-sample rules.
 
 
+def stop(causes):
+    """End the run before any job. A refused row of the sheet is the likelier cause, so it goes first."""
+    sys.exit("\n".join(f"regionwise: {line}" for line in SHEET.problems or causes))
+
+
 def sample_of(wildcards):
     if wildcards.sample not in SAMPLES:
-        sys.exit(
-            "\n".join(
-                f"regionwise: {line}" for line in SHEET.problems or [f"the sheet has no sample {wildcards.sample!r}"]
-            )
-        )
+        stop([f"the sheet has no sample {wildcards.sample!r}"])
     return SAMPLES[wildcards.sample]
 
 

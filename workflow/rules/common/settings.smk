@@ -1,5 +1,6 @@
 # The settings, the samples, and what every rule file shares.
 
+import re
 import sys
 import time
 from pathlib import Path
@@ -8,11 +9,12 @@ from pathlib import Path
 if (CHECKOUT := Path(str(workflow.current_basedir)).parents[2] / "src").is_dir():
     sys.path.insert(0, str(CHECKOUT))
 
-from regionwise import denoise, reduce, regions
+from regionwise import denoise, evaluate, reduce, regions
 from regionwise.errors import InputError
 from regionwise.project.bundle import ROOT, resolve
 from regionwise.project.code_hash import code_hash
 from regionwise.project.job import report_failures
+from regionwise.project.registry import read_registry
 from regionwise.project.resources import growing
 from regionwise.project.settings import load_settings
 from regionwise.project.sheet import read_sheet, tracked_files
@@ -34,11 +36,16 @@ except InputError as error:
     sys.exit(f"regionwise: {error}")
 
 SAMPLES = SHEET.samples
+REGISTRY = read_registry()
 SEED = SETTINGS["seed"]
 REFUSED = ["results/work/refused_rows"] if SHEET.problems else []
+
+# Scripts read this one setting from `config`: as a parameter, a new mirror would fetch every file again.
+config["data_mirror"] = SETTINGS["data_mirror"] and str(located(SETTINGS["data_mirror"]))
 
 
 wildcard_constraints:
     sample="[^/]+",
-    method="[a-z0-9_]+",
+    method="[A-Za-z0-9_]+",
+    test="|".join(evaluate.TESTS),
     figure="[a-z0-9_]+",

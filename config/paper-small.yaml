@@ -1,0 +1,42 @@
+# The papers' figures in minutes: small real samples, and built-in methods only.
+samples: config/paper-small.tsv
+gene_sets:
+  - download:gene_sets/enrichr.GO_Biological_Process_2021.gmt
+  - download:gene_sets/Cancer_Cell_Line_Encyclopedia.gmt
+
+qc:
+  min_counts: 1500
+  max_mito_fraction: 0.3
+  min_spots: 10
+
+regions:
+  method: mist
+  reduction: pca
+  n_components: 30
+  variable_fraction: 0.8
+  mist:
+    min_size: null
+    sigma: 0.1
+    min_coverage: 0.5
+  bayesspace: { iterations: 2000 }
+  bayesspace_comparable: { iterations: 2000 }
+
+markers:
+  min_fold_change: 1.5
+  max_p_adjusted: 0.01
+  correct_ties: false
+
+impute:
+  method: mist
+  mist:
+    batches: 5
+
+benchmarks:
+  thinning: [Melanoma]
+  false_correlation: [Melanoma]
+
+papers:
+  targets: [mist_fig2, mist_fig3, mist_fig5, reproduction]
+  mist_fig2: { sample: Melanoma, gene: SFRP1, samples: &small [Melanoma, A1, B1, E1, H1] }
+  mist_fig3: { sample: Melanoma, gene: GAPDH, samples: *small }
+  mist_fig5: { sample: MouseBrain }

@@ -1,0 +1,37 @@
+"""Errors and correlations."""
+
+import numpy as np
+from scipy.stats import rankdata
+
+from regionwise.arrays import Array, Sparse, totals, unit_rows
+
+
+def rmse(estimate: Array, truth: Array) -> float:
+    return float(np.sqrt(np.mean((estimate - truth) ** 2, dtype=np.float64)))
+
+
+def pearson(a: Array, b: Array) -> float:
+    """Zero where either side is constant."""
+    first, second = unit_rows(np.array([a, b], dtype=np.float64))
+    return float(first @ second)
+
+
+def spearman_matrix(values: Array) -> Array:
+    """Rank correlations between columns. A constant column has none with the others."""
+    units = unit_rows(rankdata(values, axis=0).T)
+    return units @ units.T
+
+
+def thinning_deviance(estimate: Array, train: Sparse, test: Sparse, floor: float = 0.01) -> float:
+    """Poisson deviance per test molecule, of the estimate's shares scaled to each spot's test total.
+
+    A `floor` of the slide's own gene shares is mixed in, so that a predicted zero costs a finite amount.
+    """
+    slide = totals(train, axis=0)
+    slide = np.maximum(slide, 0.5) / np.maximum(slide, 0.5).sum()
+    held = test.tocoo()
+    sums = totals(estimate, axis=1)[held.row]
+    shares = np.divide(estimate[held.row, held.col], sums, out=slide[held.col], where=sums > 0)
+    expected = ((1 - floor) * shares + floor * slide[held.col]) * totals(test, axis=1)[held.row]
+    # Expected and observed totals agree in every spot, so the deviance's linear terms cancel.
+    return float(2 * np.sum(held.data * np.log(held.data / expected)) / held.data.sum(dtype=np.float64))

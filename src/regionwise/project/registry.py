@@ -1,0 +1,10 @@
+"""The files that the workflow can download."""
+
+import csv
+
+from regionwise.project.bundle import ROOT
+
+
+def read_registry() -> dict[str, dict[str, str]]:
+    with (ROOT / "resources/downloads.tsv").open(encoding="utf-8", newline="") as file:
+        return {row["file"]: row for row in csv.DictReader(file, delimiter="\t")}

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from helpers import as_adata
+from sklearn.metrics import adjusted_rand_score
+from threadpoolctl import threadpool_limits
+
+import regionwise as rw
+from regionwise import regions
+from regionwise.regions.bayesspace import _wishart_root, sample_labels
+from regionwise.simulate.slides import gene_programmes, hexagonal_lattice, simulate_slide
+from regionwise.spatial.neighbours import neighbour_graph
+
+LATTICE = hexagonal_lattice(20, 20)
+SLIDE = simulate_slide(LATTICE, programmes=gene_programmes(120, 3, np.random.default_rng(0), 8, 0.2), depth=5000)
+
+
+@pytest.mark.parametrize("method", [name for name in regions.METHODS if name != "mist"])
+def test_every_method_finds_clear_regions_whatever_the_threads(method):
+    settings = {"iterations": 200} if method.startswith("bayesspace") else {}
+    found = []
+    for threads in (1, 2):
+        adata = rw.preprocess(as_adata(SLIDE))
+        with threadpool_limits(threads):
+            rw.detect_regions(adata, method, n_regions=3, n_components=5, **settings)
+        found.append(adata.obs["region"].tolist())
+    assert found[0] == found[1]
+    assert adjusted_rand_score(SLIDE.labels, found[0]) > 0.8
+    assert adata.obs["region"].value_counts().index.tolist() == ["1", "2", "3"]
+
+
+def test_the_indices_choose_the_true_number():
+    adata = rw.preprocess(as_adata(SLIDE))
+    rw.detect_regions(adata, "kmeans", n_components=3)
+    assert adata.obs["region"].nunique() == 3
+
+
+def test_the_potts_prior_rescues_noisy_labels():
+    rng = np.random.default_rng(0)
+    points = 2.2 * np.eye(3)[SLIDE.labels] + rng.normal(size=(400, 3))
+    without, with_prior = (
+        adjusted_rand_score(SLIDE.labels, sample_labels(points, neighbour_graph(LATTICE), 3, gamma, 500, 0))
+        for gamma in (0.0, 3.0)
+    )
+    assert without < 0.8 < 0.9 < with_prior
+
+
+def test_wishart_draws_have_the_right_mean():
+    rng, inverse_scale = np.random.default_rng(0), np.array([[2.0, 1], [1, 3]])
+    roots = np.array([_wishart_root(10, inverse_scale, rng) for _ in range(3000)])
+    np.testing.assert_allclose((roots @ roots.mT).mean(axis=0), 10 * np.linalg.inv(inverse_scale), rtol=0.05)
