@@ -9,16 +9,33 @@ qc:
   max_mito_fraction: auto
   min_spots: auto
 
+msi:
+  binning:
+    bin_width: 0.1
+    align_ppm: null
+    centroided: null
+    window: 3
+    min_snr: 0
+  filter:
+    mask: auto
+    matrix_ratio: 0.5
+    min_pixel_fraction: 0.2
+    smooth: true
+  regions: {}
+
 regions:
   method: mist
   n_regions: null
-  reduction: pca
+  reduction: null
   n_components: null
   variable_fraction: 0.8
+  perplexity: 30
   mist:
     min_size: null
     sigma: 0.1
     min_coverage: 0.5
+  sasa:
+    radius: 1
   bayesspace:
     iterations: 10000
   bayesspace_comparable:
@@ -50,6 +67,23 @@ benchmarks:
   label_files: {}
   ignored_labels: [undetermined]
 
+simulation:
+  replicates: 5
+  batch_size: 28
+  scenarios: ["*"]
+  four_cluster_scenarios: [VarMod_10_10]
+  tsne_scenarios: [VarMod_10_10]
+  tsne_replicates: 1
+  design:
+    side: 80
+    model: spherical
+    nugget: 0
+    angle: 0
+    ratio: 0.5
+    skewness: 2
+    kurtosis: 7
+    further_clusters: [[[20, 0.2], [20, 0.4]], [[15, 0.1], [5, 0.1]], [[15, 0.2], [5, 0.4]]]
+
 papers:
   targets: []
   mist_fig2: { sample: null, gene: null, samples: ["*"] }
@@ -62,3 +96,5 @@ papers:
   mist_fig5:
     sample: null
     pairs: [[Cldn11, Arhgef10], [Gfap, Aqp4]]
+  msi_image: { sample: null, n_regions: 6 }
+  msi_tumour: { sample: null, n_regions: 5 }

@@ -35,8 +35,15 @@ benchmarks:
   thinning: [Melanoma]
   false_correlation: [Melanoma]
 
+msi:
+  regions: { method: gmm, reduction: mnf, n_components: 6 }
+
+simulation:
+  replicates: 1
+  design: { side: 40 } # a quarter of the paper's pixels
+
 papers:
-  targets: [mist_fig2, mist_fig3, mist_fig5, reproduction]
+  targets: [mist_fig2, mist_fig3, mist_fig5, msi_fig1, msi_fig3, msi_fig4, msi_fig5, msi_fig6, reproduction]
   mist_fig2: { sample: Melanoma, gene: SFRP1, samples: &small [Melanoma, A1, B1, E1, H1] }
   mist_fig3: { sample: Melanoma, gene: GAPDH, samples: *small }
   mist_fig5: { sample: MouseBrain }

@@ -52,8 +52,33 @@ benchmarks:
   denoising_peers: [magic, magic_sqrt, saver, deepimpute, deepimpute_cpm]
   region_peers: [spagcn, stagate, banksy]
 
+msi:
+  regions: { method: gmm, reduction: mnf, n_components: 6 }
+
+simulation:
+  replicates: 100
+  tsne_replicates: null
+  tsne_scenarios: ["*"]
+  four_cluster_scenarios: ["*"]
+
 papers:
-  targets: [mist_fig2, mist_fig3, mist_fig4, mist_fig5, reproduction]
+  targets:
+    - mist_fig2
+    - mist_fig3
+    - mist_fig4
+    - mist_fig5
+    - msi_fig1
+    - msi_fig3
+    - msi_fig4
+    - msi_fig5
+    - msi_fig6
+    - msi_figs2
+    - msi_figs3
+    - msi_figs4
+    - msi_figs5
+    - msi_figs6
+    - msi_figs8
+    - reproduction
   mist_fig2: { sample: Melanoma, gene: SFRP1, samples: *thirteen }
   mist_fig3: { sample: Melanoma, gene: GAPDH, samples: *thirteen }
   mist_fig4: { control: MouseWT, disease: MouseAD }

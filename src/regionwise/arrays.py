@@ -60,3 +60,23 @@ def group_sums(values: Matrix, groups: Array, n_groups: int) -> Array:
     rows = np.flatnonzero(groups >= 0)
     ones = np.ones(len(rows), dtype=values.dtype)
     return dense(sparse.csr_matrix((ones, (groups[rows], rows)), shape=(n_groups, len(groups))) @ values)
+
+
+def detections(matrix: Sparse, rows: Array | None = None) -> Array:
+    """In how many of the rows (a mask) each column is non-zero."""
+    chosen = np.arange(matrix.shape[0]) if rows is None else np.flatnonzero(rows)
+    parts = blocks(len(chosen), matrix.nnz // matrix.shape[0])
+    return np.sum([matrix[chosen[part]].getnnz(axis=0) for part in parts], axis=0)
+
+
+def subset(matrix: Sparse, rows: Array, columns: Array) -> Sparse:
+    """The rows and columns of two masks, without a full copy on the way."""
+    kept = np.repeat(rows, np.diff(matrix.indptr))
+    for part in blocks(matrix.nnz, 1):
+        kept[part] &= columns[matrix.indices[part]]
+    indices, renumbered = matrix.indices[kept], (np.cumsum(columns) - 1).astype(matrix.indices.dtype)
+    for part in blocks(len(indices), 1):
+        indices[part] = renumbered[indices[part]]
+    sizes = [np.count_nonzero(kept[matrix.indptr[i] : matrix.indptr[i + 1]]) for i in np.flatnonzero(rows)]
+    starts = np.concatenate([[0], np.cumsum(sizes)]).astype(indices.dtype)
+    return sparse.csr_matrix((matrix.data[kept], indices, starts), shape=(rows.sum(), columns.sum()))

@@ -7,6 +7,8 @@ MAX_FEATURES = 500_000
 MAX_STORED_VALUES = 2_000_000_000  # the most that 32-bit sparse indices address
 
 MAX_DENSE_VALUES = 500_000_000  # 2 GB as float32; for methods that need the whole matrix densely
+MAX_CHOLESKY_PIXELS = 12_000  # in one strip of the MSI simulator
+MAX_TSNE_LOCATIONS = 200_000
 MAX_PAIRWISE_LOCATIONS = 20_000  # for Ward's linkage, which holds every distance
 MAX_GRAM_SIDE = 10_000  # the MIST solver decomposes a square matrix of the shorter side
 

@@ -57,3 +57,14 @@ def test_an_edit_reruns_only_what_depends_on_it(checkout, module, reruns, stays)
     path.write_text(original)
     assert reruns in jobs
     assert not stays & set(jobs)
+
+
+def test_the_msi_demo_is_masked_and_divided(checkout):
+    folder = checkout / "results/samples/demo_msi"
+    regions = read_tsv(folder / "regions.tsv")
+    tissue = regions.query("region not in ('filtered', 'isolated')")
+    assert len(regions) == 44 * 56
+    assert (tissue["label"] != "off tissue").all()
+    assert adjusted_rand_score(tissue["label"], tissue["region"]) > 0.9
+    assert read_tsv(folder / "markers.tsv").query("marker").groupby("region").size().tolist() == [10, 10, 10]
+    assert read_tsv(folder / "variograms.tsv")["region"].nunique() == 3

@@ -38,3 +38,21 @@ rule enrich:
         code=code_hash("enrich.py"),
     script:
         "../../scripts/enrich.py"
+
+
+rule fit_variograms:
+    input:
+        "results/work/{sample}/shown.h5ad",
+    output:
+        "results/samples/{sample}/variograms.tsv",
+    log:
+        "results/logs/samples/{sample}/fit_variograms.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(1500),
+        runtime=growing(10),
+    params:
+        code=code_hash("fit_variograms.py"),
+    script:
+        "../../scripts/fit_variograms.py"

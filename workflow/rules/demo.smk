@@ -17,3 +17,21 @@ rule simulate_visium:
         code=code_hash("simulate_visium.py"),
     script:
         "../../scripts/simulate_visium.py"
+
+
+rule simulate_msi:
+    output:
+        imzml="results/simulated/maldi.imzML",
+        ibd="results/simulated/maldi.ibd",
+        labels="results/simulated/maldi_labels.tsv",
+    log:
+        "results/logs/simulate_msi.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(5),
+    params:
+        code=code_hash("simulate_msi.py"),
+    script:
+        "../../scripts/simulate_msi.py"

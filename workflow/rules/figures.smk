@@ -23,7 +23,7 @@ rule draw_sample_figure:
     params:
         module=lambda wildcards: f"regionwise.plot.{wildcards.figure}",
         data=lambda wildcards: data_note(wildcards.sample),
-        options={},
+        options=lambda wildcards: {"is_counts": not is_msi(wildcards)} if wildcards.figure == "features" else {},
         code=lambda wildcards: code_hash("draw_figure.py", f"regionwise.plot.{wildcards.figure}"),
     script:
         "../../scripts/draw_figure.py"

@@ -17,7 +17,7 @@ rule impute:
         runtime=growing(30, 2),
     params:
         settings=result_settings,
-        code=code_hash("impute.py", *modules(denoise.METHODS, SETTINGS["impute"]["method"])),
+        code=lambda wildcards: code_hash("impute.py", *modules(denoise.METHODS, impute_settings(wildcards)["method"])),
     script:
         "../../scripts/impute.py"
 

@@ -22,10 +22,10 @@ rule draw_paper_figure:
         mem_mb=growing(1500, 5),
         runtime=growing(10),
     params:
-        module=lambda wildcards: f"regionwise.plot.papers.{wildcards.figure}",
+        module=figure_module,
         data=figure_data,
         options=figure_options,
-        code=lambda wildcards: code_hash("draw_figure.py", f"regionwise.plot.papers.{wildcards.figure}"),
+        code=lambda wildcards: code_hash("draw_figure.py", figure_module(wildcards)),
     script:
         "../../scripts/draw_figure.py"
 

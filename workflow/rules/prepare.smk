@@ -53,7 +53,7 @@ rule preprocess:
         mem_mb=growing(1000, 6),
         runtime=growing(10, 0.01),
     params:
-        settings=SETTINGS["qc"],
+        settings=qc_settings,
         code=code_hash("preprocess.py"),
     script:
         "../../scripts/preprocess.py"

@@ -18,7 +18,7 @@ rule detect_regions:
         runtime=growing(15, 0.05),
     params:
         settings=region_settings,
-        code=region_code("detect_regions.py", SETTINGS["regions"]["method"]),
+        code=region_code,
     script:
         "../../scripts/detect_regions.py"
 

@@ -26,3 +26,20 @@ rule time_solver:
 rule solver_benchmark:
     input:
         for_samples("results/benchmarks/{sample}/solver.tsv", SAMPLES),
+
+
+rule study_benchmark:
+    output:
+        "results/simulation/speed.tsv",
+    log:
+        "results/logs/simulation/speed.log",
+    conda:
+        CORE_ENV
+    threads: workflow.cores
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(20),
+    params:
+        code=code_hash("time_study.py", *modules(regions.METHODS, *CLUSTERERS), *modules(reduce.METHODS, *EVERY_SPACE)),
+    script:
+        "../../scripts/time_study.py"

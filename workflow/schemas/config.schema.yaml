@@ -20,10 +20,11 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      method: { x-tables: [regions.METHODS] }
-      n_regions: { type: [integer, "null"], minimum: 1 }
-      reduction: { enum: [none], x-tables: [reduce.METHODS] }
-      n_components: { type: [integer, "null"], minimum: 1 }
+      method: &region_method { x-tables: [regions.METHODS] }
+      n_regions: &optional_number { type: [integer, "null"], minimum: 1 }
+      reduction: &reduction { type: [string, "null"], enum: [null, none], x-tables: [reduce.METHODS] }
+      n_components: *optional_number
+      perplexity: { type: number, minimum: 1 }
       variable_fraction: { type: number, exclusiveMinimum: 0, maximum: 1 }
       mist:
         type: object
@@ -32,12 +33,47 @@ properties:
           min_size: { type: [integer, "null"], minimum: 1 }
           sigma: { type: number, minimum: 0 }
           min_coverage: { type: number, minimum: 0, maximum: 1 }
+      sasa:
+        type: object
+        additionalProperties: false
+        properties:
+          radius: { type: integer, minimum: 1, maximum: 10 }
       bayesspace: &bayesspace
         type: object
         additionalProperties: false
         properties:
           iterations: { type: integer, minimum: 10 }
       bayesspace_comparable: *bayesspace
+
+  msi:
+    type: object
+    additionalProperties: false
+    properties:
+      binning:
+        type: object
+        additionalProperties: false
+        properties:
+          bin_width: { type: number, exclusiveMinimum: 0 }
+          align_ppm: { type: [number, "null"], minimum: 1 }
+          centroided: { type: [boolean, "null"] }
+          window: { type: integer, minimum: 3 }
+          min_snr: { type: number, minimum: 0 }
+      filter:
+        type: object
+        additionalProperties: false
+        properties:
+          mask: { type: [number, string], pattern: ^(auto|none)$ }
+          matrix_ratio: { type: number, exclusiveMinimum: 0 }
+          min_pixel_fraction: { type: number, minimum: 0, maximum: 1 }
+          smooth: { type: boolean }
+      regions:
+        type: object
+        additionalProperties: false
+        properties:
+          method: *region_method
+          n_regions: *optional_number
+          reduction: *reduction
+          n_components: *optional_number
 
   markers:
     type: object
@@ -83,6 +119,37 @@ properties:
         additionalProperties: { type: string }
       ignored_labels: *names
 
+  simulation:
+    type: object
+    additionalProperties: false
+    properties:
+      replicates: { type: integer, minimum: 1 }
+      batch_size: { type: integer, minimum: 1 }
+      scenarios: &scenarios { type: array, items: { enum: ["*"], x-tables: [simulate.scenarios.MEAN_SCENARIOS] } }
+      four_cluster_scenarios: *scenarios
+      tsne_scenarios: *scenarios
+      tsne_replicates: { type: [integer, "null"], minimum: 0 }
+      design:
+        type: object
+        additionalProperties: false
+        properties:
+          side: { type: integer, minimum: 16, maximum: 152, multipleOf: 4 }
+          model: { enum: [spherical, exponential, gaussian] }
+          nugget: { type: number, minimum: 0, maximum: 1 }
+          angle: { type: number }
+          ratio: { type: number, exclusiveMinimum: 0, maximum: 1 }
+          skewness: { type: number }
+          kurtosis: { type: number }
+          further_clusters:
+            type: array
+            minItems: 3
+            maxItems: 3
+            items:
+              type: array
+              minItems: 2
+              maxItems: 2
+              items: { type: array, minItems: 2, maxItems: 2, items: { type: number, exclusiveMinimum: 0 } }
+
   papers:
     type: object
     additionalProperties: false
@@ -90,7 +157,8 @@ properties:
       targets:
         type: array
         items:
-          enum: [mist_fig2, mist_fig3, mist_fig4, mist_fig5, reproduction]
+          type: string
+          pattern: ^(mist_fig[2-5]|msi_fig[13-6]|msi_figs[2-8]|reproduction)$
       mist_fig2: &example_and_samples
         type: object
         additionalProperties: false
@@ -109,3 +177,8 @@ properties:
             type: array
             minItems: 1
             items: { type: array, items: { type: string }, minItems: 2, maxItems: 2 }
+      msi_image: &image
+        type: object
+        additionalProperties: false
+        properties: { sample: *optional_name, n_regions: { type: integer, minimum: 2 } }
+      msi_tumour: *image

@@ -1,91 +1,70 @@
-"""Quality control and normalisation."""
+"""Quality control and normalisation, by modality."""
 
-from collections.abc import Iterable
 from copy import deepcopy
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from regionwise.api.state import record
-from regionwise.arrays import Array, Sparse, totals
-from regionwise.errors import InputError
-from regionwise.prepare import counts
-
-Auto = Literal["auto"]
+from regionwise.api.state import is_counts, record
+from regionwise.arrays import subset, totals
+from regionwise.prepare import filters
+from regionwise.prepare.counts import counts_per_million
+from regionwise.prepare.ion_images import median_filter
+from regionwise.spatial.neighbours import neighbour_graph
 
 
 def preprocess(adata: AnnData, **settings: Any) -> AnnData:
-    """Return a new AnnData of the spots and genes that pass quality control, with `layers["cpm"]`.
+    """Return a new AnnData of the locations and features that pass quality control, with `layers["cpm"]`.
 
-    Parameters
-    ----------
+    Parameters for counts
+    ---------------------
     min_counts, max_mito_fraction
         Limits for a spot. By default only empty spots and clear outliers for this sample are dropped.
     min_spots
         The fewest spots in which a gene must be seen: 10, or fewer on a small slide.
+
+    Parameters for mass spectra
+    ---------------------------
+    mask
+        "auto", "none", or the m/z of an ion that marks the tissue.
+    matrix_ratio, min_pixel_fraction
+        A channel is dropped if its mean off the tissue is over 0.5 times its mean on it, or if under 20% of the
+        tissue's pixels have it.
+    smooth
+        Keep the 3 x 3 median of each ion image in `layers["smoothed"]`, for the papers' clustering methods.
 
     The limits that were used are kept in `uns["regionwise"]["qc"]`.
     """
     return preprocess_with_table(adata, **settings)[0]
 
 
-def preprocess_with_table(adata: AnnData, **settings: Any) -> tuple[AnnData, pd.DataFrame]:
-    """As `preprocess`, with a row for every input spot that says why it was dropped, if it was."""
+def preprocess_with_table(adata: AnnData, *, smooth: bool = True, **settings: Any) -> tuple[AnnData, pd.DataFrame]:
+    """As `preprocess`, with a row for every input location that says why it was dropped, if it was."""
     values = sparse.csr_matrix(adata.X, dtype=np.float32)
-    table = pd.DataFrame(np.asarray(adata.obsm["spatial"])[:, :2], columns=["x", "y"])
+    table = pd.DataFrame(np.asarray(adata.obsm["spatial"], dtype=np.float64)[:, :2], columns=["x", "y"])
     table.insert(0, "spot", adata.obs_names)
     table["total"] = totals(values, axis=1)
     table["n_features"] = values.getnnz(axis=1)
-    table["reason"] = np.where(adata.obs.get("in_tissue", np.ones(adata.n_obs, bool)), "", "outside the tissue")
-    _drop(table, table["total"] == 0, "empty")
+    table["reason"] = np.where(adata.obs.get("in_tissue", np.ones(adata.n_obs, bool)), "", filters.OFF_TISSUE)
+    filters.drop(table, table["total"] == 0, "empty")
+    if is_counts(adata):
+        features, limits = filters.filter_counts(values, adata.var.get("symbol", adata.var_names), table, **settings)
+    else:
+        features, limits = filters.filter_spectra(values, adata.var_names, table, **settings)
 
-    features, limits = _filter_counts(values, adata.var.get("symbol", adata.var_names), table, **settings)
-    kept = (table["reason"] == "").to_numpy()
+    kept = filters.passing(table)
     prepared = AnnData(
-        values[kept][:, features],
-        obs=adata.obs[kept].copy(),
+        subset(values, kept, features),
+        obs=adata.obs[kept].assign(total_counts=table["total"].to_numpy()[kept]),
         var=adata.var[features].copy(),
         obsm={"spatial": table.loc[kept, ["x", "y"]].to_numpy()},
         uns=deepcopy(dict(adata.uns)),
     )
-    prepared.layers["cpm"] = counts.counts_per_million(prepared.X)
-    prepared.obs["total_counts"] = table["total"].to_numpy()[kept]
+    prepared.layers["cpm"] = counts_per_million(prepared.X)
+    if smooth and not is_counts(adata):
+        prepared.layers["smoothed"] = median_filter(prepared.layers["cpm"], neighbour_graph(prepared.obsm["spatial"]))
     record(prepared, "qc", limits | {"input_spots": adata.n_obs, "input_features": adata.n_vars})
     return prepared, table
-
-
-def _filter_counts(
-    values: Sparse,
-    symbols: Iterable[str],
-    table: pd.DataFrame,
-    *,
-    min_counts: float | Auto = "auto",
-    max_mito_fraction: float | Auto = "auto",
-    min_spots: int | Auto = "auto",
-) -> tuple[Array, dict[str, float]]:
-    table["mito_fraction"] = totals(values[:, counts.is_mitochondrial(symbols)], axis=1) / table["total"].clip(lower=1)
-    candidates = table[table["reason"] == ""]
-    if min_counts == "auto":
-        min_counts = counts.automatic_min_counts(candidates["total"].to_numpy())
-    if max_mito_fraction == "auto":
-        max_mito_fraction = counts.automatic_max_mito(candidates["mito_fraction"].to_numpy())
-    _drop(table, table["total"] < min_counts, f"under {min_counts:g} counts")
-    _drop(table, table["mito_fraction"] > max_mito_fraction, f"over {max_mito_fraction:.0%} mitochondrial")
-
-    kept = (table["reason"] == "").to_numpy()
-    if min_spots == "auto":
-        min_spots = counts.automatic_min_spots(int(kept.sum()))
-    genes = values[kept].getnnz(axis=0) >= min_spots
-    _drop(table, values @ genes.astype(np.float32) == 0, f"only genes seen in under {min_spots} spots")
-    return genes, {"min_counts": min_counts, "max_mito_fraction": max_mito_fraction, "min_spots": min_spots}
-
-
-def _drop(table: pd.DataFrame, failing: Array, reason: str) -> None:
-    """Record the first reason that each spot fails for."""
-    table.loc[failing & (table["reason"] == ""), "reason"] = reason
-    if (table["reason"] != "").all():
-        reasons = ", ".join(f"{n} {reason}" for reason, n in table["reason"].value_counts().items())
-        raise InputError(f"no spot is left after QC ({reasons})")

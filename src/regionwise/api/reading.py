@@ -3,15 +3,17 @@
 import warnings
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from anndata import AnnData
 
+from regionwise.api.spectra import read_spectra
 from regionwise.arrays import Sparse, blocks
 from regionwise.errors import InputError, examples
 from regionwise.io import attach, positions
 from regionwise.io.h5ad import read_h5ad
-from regionwise.io.locate import SpaceRangerFiles, find_space_ranger, source_files
+from regionwise.io.locate import SpaceRangerFiles, find_space_ranger, holds_spectra, source_files
 from regionwise.io.matrix_table import read_matrix_table
 from regionwise.io.side_tables import read_spot_table
 from regionwise.io.space_ranger import read_space_ranger
@@ -23,20 +25,27 @@ AnyPath = str | PathLike[str]
 def read(
     path: AnyPath,
     *,
+    modality: str | None = None,
     coordinates: AnyPath | None = None,
     labels: AnyPath | None = None,
     gene_map: AnyPath | None = None,
+    **binning: Any,
 ) -> AnnData:
-    """Read a Space Ranger folder, an `.h5ad` or a table of counts.
+    """Read a Space Ranger folder, an `.h5ad`, an imzML or Analyze 7.5 image, or a table of counts or peaks.
 
     Parameters
     ----------
+    modality
+        "st" or "msi". Needed only for a table or an `.h5ad` of MSI peaks.
     coordinates
         A table of x and y, keyed by spot id or array position. Its `in_tissue` or `selected` column marks the tissue.
     labels
         A table keyed in the same way, or the name of a column of the input. No method sees the labels.
     gene_map
         A table of gene ids and symbols.
+    binning
+        For spectra: `bin_width` (0.1 Da) or `align_ppm`; `centroided` to overrule the file; and for profiles the
+        `window` and `min_snr` of the peak search.
 
     Returns
     -------
@@ -45,14 +54,21 @@ def read(
     """
     source = Path(path)
     source_files(source)
+    modality = modality or ("msi" if holds_spectra(source) else "st")
+    if modality not in ("st", "msi") or (modality == "st" and holds_spectra(source)):
+        raise InputError(f"{source} cannot be read with the modality {modality!r}; use 'st' or, for spectra, 'msi'")
+    if binning and not holds_spectra(source):
+        raise InputError(f"{examples(binning)} apply only to imzML and Analyze files")
     coordinates_file = Path(coordinates) if coordinates else None
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message=".*names are not unique")
         if source.is_dir():
             files = find_space_ranger(source)
             adata, coordinates_file = read_space_ranger(files), coordinates_file or files.positions
+        elif holds_spectra(source):
+            adata = read_spectra(source, **binning)
         elif source.suffix.lower() == ".h5ad":
-            adata = read_h5ad(source, find_counts=True)
+            adata = read_h5ad(source, find_counts=modality == "st")
         elif source.suffix.lower() == ".h5":
             adata = read_space_ranger(SpaceRangerFiles([source], None, None, {}))
         else:
@@ -63,13 +79,13 @@ def read(
         raise InputError(f"{source} repeats the spot {examples(adata.obs_names[adata.obs_names.duplicated()])}")
     adata.X.sum_duplicates()
     adata.X.eliminate_zeros()
-    _check_counts(adata.X, source)
+    _check_values(adata.X, source, are_counts=modality == "st")
 
     attach.attach_coordinates(adata, source, coordinates_file)
     attach.name_features(adata, Path(gene_map) if gene_map else None)
     if labels:
         attach.attach_labels(adata, str(labels))
-    adata.uns["regionwise"] = {"format_version": FORMAT_VERSION, "modality": "st", "source": source.name}
+    adata.uns["regionwise"] = {"format_version": FORMAT_VERSION, "modality": modality, "source": source.name}
     return adata
 
 
@@ -79,14 +95,14 @@ def _listed_spots(coordinates: Path | None) -> set[str]:
     return {positions.bare_id(str(cell)) for cell in read_spot_table(coordinates).iloc[:, 0]}
 
 
-def _check_counts(values: Sparse, source: Path) -> None:
+def _check_values(values: Sparse, source: Path, *, are_counts: bool) -> None:
     for block in blocks(values.nnz, 1):
         part = values.data[block]
         if not np.isfinite(part).all():
             raise InputError(f"{source} has missing or infinite values")
         if (part < 0).any():
-            raise InputError(f"{source} has negative values, such as {part.min():g}; give raw counts")
-        if (fractional := part[part != np.round(part)]).size:
+            raise InputError(f"{source} has negative values, such as {part.min():g}; give raw counts or intensities")
+        if are_counts and (fractional := part[part != np.round(part)]).size:
             raise InputError(
                 f"{source} has values such as {fractional[0]:g}, which look log-transformed or normalised; "
                 "give raw counts (or set the modality to msi for peak intensities)"

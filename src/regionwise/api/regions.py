@@ -25,9 +25,10 @@ def detect_regions(
     *,
     n_regions: int | None = None,
     seed: int = 0,
-    reduction: str = "pca",
+    reduction: str | None = None,
     n_components: int | None = None,
     variable_fraction: float = 0.8,
+    perplexity: float = 30,
     **settings: Any,
 ) -> None:
     """Divide a preprocessed sample into regions.
@@ -36,8 +37,9 @@ def detect_regions(
     ----------
     method
         A name in `regionwise.regions.METHODS`. `settings` go to that method.
-    reduction, n_components, variable_fraction
-        The space that the method works in. By default, 30 components of the 80% most variable genes.
+    reduction, n_components, variable_fraction, perplexity
+        The space that the method works in. By default, 30 principal components of the 80% most variable genes,
+        or 6 MNF components of the median-filtered ion images.
 
     Writes
     ------
@@ -49,7 +51,7 @@ def detect_regions(
     if n_regions is not None and not 1 <= n_regions <= adata.n_obs:
         raise InputError(f"cannot make {n_regions} regions of {adata.n_obs} spots")
     tissue = as_tissue(
-        adata, reduction=reduction, n_components=n_components, variable_fraction=variable_fraction, seed=seed
+        adata, method, reduction, n_components, variable_fraction=variable_fraction, perplexity=perplexity, seed=seed
     )
     # Threads change the order of sums, and with it a label here and there.
     with threadpool_limits(1):
@@ -62,14 +64,18 @@ def detect_regions(
     record(adata, "regions", {"method": method, "seed": seed, **found.facts, "search": found.search})
 
 
-def as_tissue(adata: AnnData, *, n_components: int | None = None, **space: Any) -> Tissue:
-    counts = is_counts(adata)
+def as_tissue(
+    adata: AnnData, method: str = "mist", reduction: str | None = None, n_components: int | None = None, **options: Any
+) -> Tissue:
+    reduction, default_size = regions.default_space(method, reduction, is_counts(adata))
     return Tissue(
-        adata.X if counts else adata.layers["cpm"],
+        adata.X if is_counts(adata) else adata.layers["cpm"],
         np.asarray(adata.obsm["spatial"], dtype=np.float64),
-        is_counts=counts,
-        n_components=n_components or (30 if counts and space.get("reduction") != "tsne" else None),
-        **space,
+        is_counts(adata),
+        reduction,
+        n_components or default_size,
+        smoothed=adata.layers.get("smoothed"),
+        **options,
     )
 
 

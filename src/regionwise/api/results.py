@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -9,26 +10,30 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
+from regionwise.api.state import is_counts
 from regionwise.arrays import dense, totals
 from regionwise.errors import InputError, examples
+from regionwise.prepare.filters import nearest_channel
 from regionwise.version import __version__
 
 
 def denoised(adata: AnnData, features: str | Sequence[str]) -> pd.DataFrame:
-    """Denoised CPM of the features, as spots x features."""
+    """Denoised CPM of the features, as spots x features. For ions, these are the median-filtered images."""
     names = [features] if isinstance(features, str) else list(features)
     columns = adata.var_names.get_indexer(names)
     if (columns < 0).any():
         raise InputError(f"unknown features: {examples(n for n, c in zip(names, columns, strict=True) if c < 0)}")
-    if "imputed" not in adata.layers:
+    layer = "imputed" if is_counts(adata) else "smoothed"
+    if layer not in adata.layers:
         raise InputError("the data have no denoised values; call regionwise.impute first")
-    return pd.DataFrame(dense(adata.layers["imputed"][:, columns]), index=adata.obs_names, columns=names)
+    return pd.DataFrame(dense(adata.layers[layer][:, columns]), index=adata.obs_names, columns=names)
 
 
 def shown_features(adata: AnnData, markers: pd.DataFrame, chosen: Sequence[str], per_region: int = 3) -> AnnData:
     """Measured (`X`) and denoised values of the features to draw: the chosen ones, then each region's best markers.
 
-    A chosen name matches a symbol or an id in any letter case. Those that the sample lacks are listed in `uns`.
+    A chosen name matches a symbol or an id in any letter case, or the nearest m/z.
+    Those that the sample lacks are listed in `uns`.
     """
     names = {
         str(n).casefold(): f
@@ -37,6 +42,9 @@ def shown_features(adata: AnnData, markers: pd.DataFrame, chosen: Sequence[str],
         for f, n in adata.var[column][::-1].items()
     }
     names |= {name.casefold(): name for name in adata.var_names}
+    for name in chosen if not is_counts(adata) else ():
+        with suppress(ValueError):  # not a number, or no such ion
+            names[name.casefold()] = adata.var_names[nearest_channel(adata.var_names, float(name))]
     wanted = [name if name in adata.var_names else names.get(name.casefold()) for name in chosen]
     best = markers[markers["marker"].astype(bool)].groupby("region", sort=False).head(per_region)
     best = best.iloc[np.argsort(best.groupby("region").cumcount().to_numpy(), kind="stable")]
@@ -55,7 +63,7 @@ def shown_features(adata: AnnData, markers: pd.DataFrame, chosen: Sequence[str],
         obsm={"spatial": adata.obsm["spatial"]},
         uns={"absent": [name for name, match in zip(chosen, wanted, strict=True) if match is None]},
     )
-    if "impute" in adata.uns["regionwise"]:
+    if "impute" in adata.uns["regionwise"] or "smoothed" in adata.layers:
         shown.layers["denoised"] = denoised(adata, features).to_numpy()
     return shown
 

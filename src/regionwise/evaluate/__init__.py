@@ -36,3 +36,12 @@ REGION_PEERS = {
     "spagcn": Peer("spagcn", "SpaGCN"),
     "stagate": Peer("stagate", "STAGATE"),
 }
+
+# The simulation study's jobs come in parts, so that a slow or a new method reruns no other.
+STUDY_PARTS: dict[str, dict[str, tuple[str, ...]]] = {
+    "linear": {
+        "none": ("gmm", "kmeans_correlation", "kmeans", "sasa"),
+        **dict.fromkeys(("mnf", "pca", "spca"), ("gmm", "kmeans")),
+    },
+    "tsne": {"tsne": ("gmm", "kmeans")},
+}

@@ -4,16 +4,33 @@
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import pandas as pd
 
 from regionwise.evaluate.comparisons import paired_tests
 from regionwise.evaluate.reproduction import Finding
+from regionwise.io.tsv import read_by_sample, read_tsv
 
 Originals = Mapping[str, str]
 _PAPER_SAMPLES = 13
 _TUMOUR_GENES = {"SFRP1", "ATP1A1", "GNAS", "NDRG1", "SPP1"}
 _TERMS = {"mhc_fdr": "peptide antigen assembly with MHC", "humoral_fdr": "humoral immune response mediated by circ"}
+
+
+def findings(figure: str, files: Mapping[str, Any], samples: list[str], originals: Originals) -> Iterator[Finding]:
+    """What the tables behind one figure say."""
+    if figure == "mist_fig2":
+        yield from melanoma(samples[0], read_tsv(files["markers"]), read_tsv(files["enrichment"]), originals)
+        yield from silhouettes(read_by_sample(files["scores"]), originals)
+    elif figure == "mist_fig3":
+        scores, genes = read_by_sample(files["holdout"]), read_by_sample(files["details"])
+        yield from holdout(scores, genes, read_tsv(files["sparsity"]), originals)
+        yield from example_gene(samples[0], read_tsv(files["example"]), originals)
+    elif figure == "mist_fig4":
+        yield from disease(samples, read_tsv(files["tests"]), originals)
+    else:
+        yield from coexpression(samples[0], read_tsv(files["correlations"]), originals)
 
 
 def _across(samples: Iterable[str], originals: Originals) -> tuple[str, bool]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from regionwise.errors import InputError
 
+ANALYZE_SUFFIXES = (".hdr", ".img", ".t2m")
 _PREFERRED_HD_BIN = "square_008um"  # the size that 10x Genomics advises starting from
 
 
@@ -53,6 +54,18 @@ def _first(folder: Path, *patterns: str) -> Path | None:
     return next((path for pattern in patterns for path in sorted(folder.glob(pattern))), None)
 
 
+def holds_spectra(path: Path) -> bool:
+    return path.suffix.lower() in (".imzml", *ANALYZE_SUFFIXES)
+
+
+def companion(path: Path, suffix: str) -> Path:
+    """The file of the same name with another suffix, in any letter case."""
+    for other in sorted(path.parent.iterdir()):
+        if other.stem == path.stem and other.suffix.lower() == suffix:
+            return other
+    raise InputError(f"{path.with_suffix(suffix)} is missing; it belongs beside {path.name}")
+
+
 def source_files(path: Path) -> list[Path]:
     """The files that reading `path` opens."""
     if not path.exists():
@@ -60,4 +73,6 @@ def source_files(path: Path) -> list[Path]:
     if path.is_dir():
         files = find_space_ranger(path)
         return [*files.matrix, *filter(None, (files.positions, files.scale_factors)), *files.images.values()]
-    return [path]
+    if path.suffix.lower() == ".imzml":
+        return [path, companion(path, ".ibd")]
+    return [companion(path, suffix) for suffix in ANALYZE_SUFFIXES] if holds_spectra(path) else [path]

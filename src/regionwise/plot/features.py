@@ -27,6 +27,7 @@ def draw(shown: str, outlines: str, is_counts: bool = True) -> Figure:
             unit = "log2(CPM + 1)" if is_counts else "ppm of ion current"
             value_map(ax, adata.obsm["spatial"], values, unit, value_limits(*maps.values()))
             draw_outlines(ax, borders)
+            name = name if is_counts else name.replace("denoised", "median-filtered")
             role = "" if roles[feature] == "chosen" else f"\n({roles[feature]})"
             ax.set_title(f"{feature}, {name}{role}" if len(layers) > 1 else f"{feature}{role}")
     if len(adata.uns["absent"]):

@@ -59,6 +59,8 @@ def _typed(value: Any, schema: dict[str, Any], name: str) -> Any:
     if "array" in types and value is not None:
         items = value if isinstance(value, list) else [value]
         return [_typed(item, schema.get("items", {}), name) for item in items]
+    if isinstance(value, float) and types == "string":  # an m/z value, written without quotes
+        return str(value)
     if isinstance(value, str) and value in ("null", "None") and "null" in types:
         return None
     if isinstance(value, str) and "boolean" in types:

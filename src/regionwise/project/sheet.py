@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from regionwise.errors import InputError, examples
-from regionwise.io.locate import source_files
+from regionwise.io.locate import holds_spectra, source_files
 from regionwise.io.text import open_table
 from regionwise.project.bundle import is_made_by_workflow, resolve
 from regionwise.project.settings import load_schema
@@ -46,7 +46,7 @@ class Sheet:
 
 def tracked_files(path: Path) -> list[Path]:
     if is_made_by_workflow(path):
-        return [path]
+        return [path, path.with_suffix(".ibd")] if path.suffix == ".imzML" else [path]
     if any(path.resolve().is_relative_to(Path("results", folder).resolve()) for folder in ("samples", "work")):
         raise InputError(f"{path} is where the workflow writes; copy it out of results/ first")
     return source_files(path)
@@ -114,7 +114,7 @@ def _sample(row: dict[str, str], validator: Draft202012Validator, folder: Path) 
     sample = Sample(
         name,
         path,
-        row.get("modality", "st"),
+        row.get("modality", "msi" if holds_spectra(path) else "st"),
         file("coordinates"),
         row["labels"] if is_column else labels,
         file("gene_map"),

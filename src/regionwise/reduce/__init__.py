@@ -4,4 +4,7 @@ from regionwise.methods import Method
 
 METHODS = {
     "pca": Method("regionwise.reduce.pca:reduce", "PCA"),
+    "spca": Method("regionwise.reduce.spca:reduce", "sPCA"),
+    "mnf": Method("regionwise.reduce.mnf:reduce", "MNF"),
+    "tsne": Method("regionwise.reduce.tsne:reduce", "t-SNE"),
 }

@@ -26,7 +26,9 @@ class Tissue:
     reduction: str = "pca"
     n_components: int | None = 30  # None takes the reduction's own default
     variable_fraction: float = 0.8
+    perplexity: float = 30
     seed: int = 0
+    smoothed: Matrix | None = None  # median-filtered intensities
 
     @cached_property
     def graph(self) -> Sparse:
@@ -34,9 +36,9 @@ class Tissue:
 
     @cached_property
     def profiles(self) -> Matrix:
-        """log2(CPM + 1) of the variable genes; intensities as they are."""
+        """log2(CPM + 1) of the variable genes; intensities, median-filtered if they were."""
         if not self.is_counts:
-            return self.values
+            return self.values if self.smoothed is None else self.smoothed
         cpm = counts_per_million(self.values)
         return log2_plus_one(cpm[:, most_variable(cpm, int(self.variable_fraction * cpm.shape[1]))])
 
@@ -45,8 +47,10 @@ class Tissue:
         if self.reduction == "none":
             check_dense_size(self.profiles.shape, "clustering without a reduction", "set regions.reduction to pca")
             return dense(self.profiles)
-        size = {"n_components": self.n_components} if self.n_components else {}
-        return lookup(reduce.METHODS, self.reduction)(self.profiles, self.coordinates, seed=self.seed, **size)
+        options: dict[str, float] = {"n_components": self.n_components} if self.n_components else {}
+        if self.reduction == "tsne":
+            options["perplexity"] = self.perplexity
+        return lookup(reduce.METHODS, self.reduction)(self.profiles, self.coordinates, seed=self.seed, **options)
 
 
 @dataclass

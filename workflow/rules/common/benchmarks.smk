@@ -2,7 +2,9 @@
 
 BENCHMARKS = SETTINGS["benchmarks"]
 PEERS = evaluate.DENOISING_PEERS | evaluate.REGION_PEERS
-METHOD_LABELS = {name: method.label for name, method in (denoise.METHODS | regions.METHODS | PEERS).items()}
+METHOD_LABELS = {
+    name: method.label for name, method in (denoise.METHODS | regions.METHODS | reduce.METHODS | PEERS).items()
+}
 
 
 def one_of(names):

@@ -44,11 +44,32 @@ PAPER_TABLES = {
     "mist_fig3": mist_fig3_tables,
     "mist_fig4": lambda: {name: f"results/paper/cortex_{name}.tsv" for name in ("umap", "tests", "examples")},
     "mist_fig5": lambda: {name: f"results/paper/pair_{name}.tsv" for name in ("values", "correlations")},
+    "msi_fig1": lambda: example_tables("variogram", "fields"),
+    "msi_fig3": lambda: tables_of(image_of("msi_image"), "shown", "variograms")
+    | example_tables("strips", "strip_variograms"),
+    "msi_figs2": lambda: example_tables("strips"),
+    **{figure: lambda: {"medians": "results/simulation/medians.tsv"} for figure in STUDY_FIGURES},
+    **{figure: partial(image_tables, figure) for figure in IMAGE_FIGURES},
 }
+DRAWN_BY = {
+    "msi_fig1": "msi_variogram",
+    "msi_fig3": "msi_properties",
+    "msi_figs2": "msi_densities",
+    **dict.fromkeys(STUDY_FIGURES, "msi_study"),
+    **dict.fromkeys(IMAGE_FIGURES, "msi_maps"),
+}
+
+
+def figure_module(wildcards):
+    return f"regionwise.plot.papers.{DRAWN_BY.get(wildcards.figure, wildcards.figure)}"
 
 
 def figure_samples(figure):
     """The samples that a figure is drawn from, its example first."""
+    if figure in IMAGE_FIGURES or figure == "msi_fig3":
+        return [image_of(IMAGE_FIGURES[figure][0] if figure in IMAGE_FIGURES else "msi_image")]
+    if figure.startswith("msi"):
+        return []
     if figure == "mist_fig4":
         return [paper_sample(figure, role) for role in ("control", "disease")]
     pooled = pooled_samples(figure) if "samples" in PAPERS[figure] else []
@@ -56,14 +77,22 @@ def figure_samples(figure):
 
 
 def figure_data(wildcards):
-    example, *others = samples = figure_samples(wildcards.figure)
-    panels = {"mist_fig2": "b-f", "mist_fig3": "d-h"}.get(wildcards.figure)
-    note = data_note(*samples) + ("; Allen Brain Atlas" if wildcards.figure == "mist_fig5" else "")
-    return note + (f". Panels {panels} show {example}." if panels else "")
+    samples = figure_samples(wildcards.figure)
+    if not samples:
+        return "simulated"
+    addition = {
+        "mist_fig2": f". Panels b-f show {samples[0]}.",
+        "mist_fig3": f". Panels d-h show {samples[0]}.",
+        "mist_fig5": "; Allen Brain Atlas",
+        "msi_fig3": " in A; simulated in B",
+    }
+    return data_note(*samples) + addition.get(wildcards.figure, "")
 
 
 def figure_options(wildcards):
-    return {"labels": METHOD_LABELS} if wildcards.figure in ("mist_fig2", "mist_fig3") else {}
+    if wildcards.figure in STUDY_FIGURES:
+        return dict(zip(("clusters", "reduced"), STUDY_FIGURES[wildcards.figure]), labels=METHOD_LABELS)
+    return {"labels": METHOD_LABELS} if wildcards.figure in ("mist_fig2", "mist_fig3", *IMAGE_FIGURES) else {}
 
 
 def paper_outputs(wildcards):
@@ -79,15 +108,11 @@ def claimed_figures():
 
 
 def claim_tables(wildcards):
-    return {name: path for figure in claimed_figures() for name, path in PAPER_TABLES[figure]().items()}
+    return {f"{figure}_{name}": path for figure in claimed_figures() for name, path in PAPER_TABLES[figure]().items()}
 
 
 def claim_samples(wildcards):
-    return {
-        figure: figure_samples(figure) if figure == "mist_fig4" else figure_samples(figure)[0]
-        for figure in claimed_figures()
-        if figure.startswith("mist")
-    }
+    return {figure: figure_samples(figure) for figure in claimed_figures()}
 
 
 def original_samples(wildcards):

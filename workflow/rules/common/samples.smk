@@ -34,9 +34,8 @@ def data_note(*names):
     return "; ".join(f"{name} ({describe(SAMPLES[name].path)})" for name in names if name in SAMPLES)
 
 
-def method_settings(stage):
+def method_settings(section):
     """A stage's settings for the chosen method. Other methods' settings are left out, so that they rerun nothing."""
-    section = SETTINGS[stage]
     shared = {key: value for key, value in section.items() if not isinstance(value, dict)}
     return shared | section.get(section["method"], {})
 
@@ -45,32 +44,50 @@ def modules(table, *names):
     return [table[name].module for name in names if name in table]
 
 
+def is_msi(wildcards):
+    return sample_of(wildcards).modality == "msi"
+
+
 def read_options(wildcards):
     sample = sample_of(wildcards)
-    options = {name: getattr(sample, name) for name in ("path", "coordinates", "labels", "gene_map")}
-    return {name: str(value) for name, value in options.items() if value}
+    options = {name: getattr(sample, name) for name in ("path", "modality", "coordinates", "labels", "gene_map")}
+    binning = SETTINGS["msi"]["binning"] if holds_spectra(sample.path) else {}
+    return {name: str(value) for name, value in options.items() if value} | binning
+
+
+def qc_settings(wildcards):
+    return SETTINGS["msi"]["filter"] if is_msi(wildcards) else SETTINGS["qc"]
 
 
 def region_settings(wildcards):
-    settings = method_settings("regions")
+    settings = method_settings(SETTINGS["regions"] | (SETTINGS["msi"]["regions"] if is_msi(wildcards) else {}))
     return settings | {"n_regions": sample_of(wildcards).n_regions or settings["n_regions"], "seed": SEED}
 
 
-def region_code(script, *methods):
+def region_code(wildcards):
+    settings = region_settings(wildcards)
+    reduction, _ = regions.default_space(settings["method"], settings["reduction"], not is_msi(wildcards))
     return code_hash(
-        script, *modules(regions.METHODS, *methods), *modules(reduce.METHODS, SETTINGS["regions"]["reduction"])
+        "detect_regions.py", *modules(regions.METHODS, settings["method"]), *modules(reduce.METHODS, reduction)
     )
 
 
 def gene_sets_of(wildcards):
-    return list(dict.fromkeys([*GENE_SETS, *filter(None, [sample_of(wildcards).gene_sets])]))
+    return (
+        [] if is_msi(wildcards) else list(dict.fromkeys([*GENE_SETS, *filter(None, [sample_of(wildcards).gene_sets])]))
+    )
+
+
+def impute_settings(wildcards):
+    return {"method": "none"} if is_msi(wildcards) else method_settings(SETTINGS["impute"])
 
 
 def result_settings(wildcards):
-    return {
-        "qc": SETTINGS["qc"],
+    binning = {"binning": SETTINGS["msi"]["binning"]} if holds_spectra(sample_of(wildcards).path) else {}
+    return binning | {
+        "qc": qc_settings(wildcards),
         "regions": region_settings(wildcards),
-        "impute": method_settings("impute"),
+        "impute": impute_settings(wildcards),
         "seed": SEED,
     }
 
@@ -83,6 +100,7 @@ TABLES = {
     "search": "results/samples/{sample}/region_search.tsv",
     "markers": "results/samples/{sample}/markers.tsv",
     "enrichment": "results/samples/{sample}/enrichment.tsv",
+    "variograms": "results/samples/{sample}/variograms.tsv",
     "shown": "results/work/{sample}/shown.h5ad",
 }
 SAMPLE_FIGURES = {
@@ -92,11 +110,12 @@ SAMPLE_FIGURES = {
     "volcano": ["markers"],
     "enrichment": ["enrichment"],
     "features": ["shown", "outlines"],
+    "variograms": ["variograms"],
 }
 
 
 def figures_of(sample):
-    return list(SAMPLE_FIGURES)
+    return [name for name in SAMPLE_FIGURES if name != ("enrichment" if sample.modality == "msi" else "variograms")]
 
 
 def tables_of(sample, *names):

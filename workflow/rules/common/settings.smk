@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 # Snakemake hands its import path to every script, which is how rule environments get the library.
@@ -11,6 +12,7 @@ if (CHECKOUT := Path(str(workflow.current_basedir)).parents[2] / "src").is_dir()
 
 from regionwise import denoise, evaluate, reduce, regions
 from regionwise.errors import InputError
+from regionwise.io.locate import holds_spectra
 from regionwise.project.bundle import ROOT, resolve
 from regionwise.project.code_hash import code_hash
 from regionwise.project.job import report_failures
@@ -18,6 +20,7 @@ from regionwise.project.registry import read_registry
 from regionwise.project.resources import growing
 from regionwise.project.settings import load_settings
 from regionwise.project.sheet import read_sheet, tracked_files
+from regionwise.simulate.scenarios import MEAN_SCENARIOS, scenarios
 
 STARTED = time.time() - 1
 CORE_ENV = "../../envs/core.yaml"
