@@ -58,7 +58,7 @@ def above_first_minimum(image: Array, graph: Sparse) -> Array:
 def tissue_mask(values: Sparse, graph: Sparse) -> Array:
     """Bare matrix holds few of the image's ions. All pixels are kept unless such a group is unmistakable.
 
-    It must hold a third of the image's rim, lack a third of the common ions, and have far fewer ions of its own:
+    It must hold a third of the image's rim, lack a third of the tissue's peaks, and have far fewer ions of its own:
     two kinds of tissue differ in both directions.
     """
     n = values.shape[0]
@@ -72,9 +72,11 @@ def tissue_mask(values: Sparse, graph: Sparse) -> Array:
     if tissue.all() or not tissue.any():
         return everything
     outside, inside = (side[common] for side in _side_means(values, tissue, ~tissue))
-    lacking, own = np.mean(inside > _FOLD * outside), np.mean(outside > _FOLD * inside)
+    # Counted in peaks per pixel, so that thousands of sporadic noise channels do not outvote the real ions.
+    peaks_out, peaks_in = (detections(values, side)[common] / side.sum() for side in (~tissue, tissue))
+    lacking, own = peaks_in[inside > _FOLD * outside].sum(), peaks_out[outside > _FOLD * inside].sum()
     rim = graph.getnnz(axis=1) < np.median(graph.getnnz(axis=1))
-    is_bare = (~tissue[rim]).sum() >= _ENOUGH * rim.sum() and lacking >= max(_ENOUGH, 2 * own)
+    is_bare = (~tissue[rim]).sum() >= _ENOUGH * rim.sum() and lacking >= max(_ENOUGH * peaks_in.sum(), 2 * own)
     return tissue if is_bare else everything
 
 

@@ -3,9 +3,10 @@
 import numpy as np
 from scipy import linalg, sparse
 
-from regionwise.arrays import Array, Matrix, blocks, dense
+from regionwise.arrays import Array, Matrix, blocks, dense, totals
+from regionwise.reduce.pca import leading_eigenvectors
 
-_PASSES = 3
+_OVERSAMPLING = 20
 
 
 def row_blocks(values: Matrix) -> list[slice]:
@@ -25,11 +26,21 @@ def project(values: Matrix, mean: Array, axes: Array) -> Array:
     )
 
 
-def leading_directions(values: Matrix, mean: Array, scale: Array, size: int, seed: int) -> Array:
+def leading_directions(values: Matrix, mean: Array, scale: Array, size: int, seed: int, passes: int = 3) -> Array:
     """Axes, on the original features, that span the main variation of (values - mean) * scale."""
     basis = np.random.default_rng(seed).normal(size=(values.shape[1], size))
-    for _ in range(_PASSES):
+    for _ in range(passes):
         scores = project(values, mean, basis * scale[:, None])
         image = sum(fastest_form(values[rows]).T @ scores[rows] for rows in row_blocks(values))
         basis = linalg.qr((image - np.outer(mean, scores.sum(axis=0))) * scale[:, None], mode="economic")[0]
     return basis * scale[:, None]
+
+
+def principal_scores(values: Matrix, n_components: int, seed: int) -> Array:
+    """PCA scores in time linear in the stored values. Trailing components are approximate."""
+    n, width = values.shape
+    mean, size = totals(values, axis=0) / n, n_components + _OVERSAMPLING
+    axes = np.eye(width) if width <= 4 * size else leading_directions(values, mean, np.ones(width), size, seed, 5)
+    scores = project(values, mean, axes).astype(np.float64)
+    variances, rotation = leading_eigenvectors(scores.T @ scores, n_components)
+    return scores @ rotation[:, variances > 1e-10 * max(variances[0], n * mean @ mean / 10)]
