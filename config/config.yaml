@@ -3,6 +3,7 @@ samples: config/demo.tsv
 gene_sets: []
 data_mirror: null
 seed: 0
+joint: false
 
 qc:
   min_counts: auto
@@ -24,12 +25,14 @@ msi:
   regions: {}
 
 regions:
-  method: mist
+  method: domains
   n_regions: null
   reduction: null
   n_components: null
   variable_fraction: 0.8
   perplexity: 30
+  domains:
+    max_regions: 20
   mist:
     min_size: null
     sigma: 0.1
@@ -47,7 +50,9 @@ markers:
   correct_ties: true
 
 impute:
-  method: mist
+  method: counts
+  counts:
+    max_rank: 50
   mist:
     batches: 5
 
@@ -61,7 +66,7 @@ benchmarks:
   regions: []
   denoisers: ["*"]
   denoising_peers: []
-  region_methods: [mist, kmeans, hierarchical, leiden, louvain, bayesspace, bayesspace_comparable]
+  region_methods: [domains, mist, kmeans, hierarchical, leiden, louvain, bayesspace, bayesspace_comparable]
   region_peers: []
   seeds: 3
   label_files: {}

@@ -17,6 +17,8 @@ _HOMES = {
     "enrich": "regionwise.annotate.enrichment",
     "impute": "regionwise.api.imputation",
     "denoised": "regionwise.api.results",
+    "detect_joint_regions": "regionwise.api.joint",
+    "compare_conditions": "regionwise.api.joint",
     "complete_matrix": "regionwise.denoise.completion",
 }
 

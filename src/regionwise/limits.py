@@ -7,6 +7,7 @@ MAX_FEATURES = 500_000
 MAX_STORED_VALUES = 2_000_000_000  # the most that 32-bit sparse indices address
 
 MAX_DENSE_VALUES = 500_000_000  # 2 GB as float32; for methods that need the whole matrix densely
+MAX_DENOISED_LAYER = 250_000_000  # 1 GB; past it, the count model's factors are stored instead
 MAX_CHOLESKY_PIXELS = 12_000  # in one strip of the MSI simulator
 MAX_TSNE_LOCATIONS = 200_000
 MAX_PAIRWISE_LOCATIONS = 20_000  # for Ward's linkage, which holds every distance

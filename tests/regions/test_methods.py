@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+import scanpy as sc
+from anndata import AnnData
 from helpers import as_adata
 from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
@@ -7,6 +9,7 @@ from threadpoolctl import threadpool_limits
 import regionwise as rw
 from regionwise import regions
 from regionwise.regions.bayesspace import _wishart_root, sample_labels
+from regionwise.regions.communities import connectivities
 from regionwise.simulate.slides import gene_programmes, hexagonal_lattice, simulate_slide
 from regionwise.spatial.neighbours import neighbour_graph
 
@@ -48,3 +51,9 @@ def test_wishart_draws_have_the_right_mean():
     rng, inverse_scale = np.random.default_rng(0), np.array([[2.0, 1], [1, 3]])
     roots = np.array([_wishart_root(10, inverse_scale, rng) for _ in range(3000)])
     np.testing.assert_allclose((roots @ roots.mT).mean(axis=0), 10 * np.linalg.inv(inverse_scale), rtol=0.05)
+
+
+def test_the_similarity_graph_equals_scanpys():
+    adata = AnnData(np.random.default_rng(0).normal(size=(200, 5)).astype(np.float32))
+    sc.pp.neighbors(adata, use_rep="X", transformer="sklearn")
+    np.testing.assert_allclose(connectivities(adata.X).toarray(), adata.obsp["connectivities"].toarray(), atol=1e-3)

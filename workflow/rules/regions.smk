@@ -8,6 +8,7 @@ rule detect_regions:
     output:
         annotations="results/work/{sample}/regions.h5ad",
         regions="results/samples/{sample}/regions.tsv",
+        alternatives="results/samples/{sample}/region_alternatives.tsv",
         search="results/samples/{sample}/region_search.tsv",
     log:
         "results/logs/samples/{sample}/detect_regions.log",

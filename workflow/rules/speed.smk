@@ -43,3 +43,23 @@ rule study_benchmark:
         code=code_hash("time_study.py", *modules(regions.METHODS, *CLUSTERERS), *modules(reduce.METHODS, *EVERY_SPACE)),
     script:
         "../../scripts/time_study.py"
+
+
+rule scale_benchmark:
+    """The time and memory that each job of each sample took."""
+    input:
+        sample_outputs(),
+    output:
+        "results/benchmarks/scale.tsv",
+    log:
+        "results/logs/scale.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(10),
+    params:
+        samples=list(SAMPLES),
+        code=code_hash("gather_usage.py"),
+    script:
+        "../../scripts/gather_usage.py"

@@ -7,6 +7,7 @@ properties:
   gene_sets: &names { type: array, items: { type: string } }
   data_mirror: &optional_name { type: [string, "null"] }
   seed: { type: integer, minimum: 0, maximum: 2000000000 }
+  joint: { type: boolean }
 
   qc:
     type: object
@@ -26,6 +27,11 @@ properties:
       n_components: *optional_number
       perplexity: { type: number, minimum: 1 }
       variable_fraction: { type: number, exclusiveMinimum: 0, maximum: 1 }
+      domains:
+        type: object
+        additionalProperties: false
+        properties:
+          max_regions: { type: integer, minimum: 1, maximum: 100 }
       mist:
         type: object
         additionalProperties: false
@@ -88,6 +94,11 @@ properties:
     additionalProperties: false
     properties:
       method: { enum: [none], x-tables: [denoise.METHODS] }
+      counts:
+        type: object
+        additionalProperties: false
+        properties:
+          max_rank: { type: integer, minimum: 1, maximum: 500 }
       mist:
         type: object
         additionalProperties: false

@@ -6,15 +6,17 @@ import numpy as np
 from anndata import AnnData
 
 from regionwise import denoise
+from regionwise.api import stored_model
 from regionwise.api.state import is_counts, record, region_codes, require_preprocessed
-from regionwise.arrays import totals
-from regionwise.denoise.base import Slide
+from regionwise.arrays import Array, totals
+from regionwise.denoise.base import Slide, own_regions
 from regionwise.errors import InputError
+from regionwise.limits import MAX_DENOISED_LAYER
 from regionwise.methods import lookup
 
 
-def impute(adata: AnnData, method: str = "mist", *, seed: int = 0, threads: int = 1, **settings: Any) -> None:
-    """Denoise a preprocessed sample's counts, using `obs["region"]`.
+def impute(adata: AnnData, method: str = "counts", *, seed: int = 0, threads: int = 1, **settings: Any) -> None:
+    """Denoise a preprocessed sample's counts, using `obs["region"]` or, without it, regions found on the way.
 
     Parameters
     ----------
@@ -24,13 +26,23 @@ def impute(adata: AnnData, method: str = "mist", *, seed: int = 0, threads: int 
     Writes
     ------
     `layers["imputed"]`, in CPM, and what the method chose in `uns["regionwise"]["impute"]`.
+    Past 250 million values, "counts" stores its model in `obsm` and `varm` instead: use `regionwise.denoised`.
     """
     estimate_with = lookup(denoise.METHODS, method)
     require_preprocessed(adata)
     if not is_counts(adata):
         raise InputError("imputation models counts, and does not apply to mass spectrometry images")
     coordinates = np.asarray(adata.obsm["spatial"], dtype=np.float64)
-    slide = Slide(adata.X, totals(adata.X, axis=1), coordinates, lambda: region_codes(adata)[0])
+
+    def find_regions() -> Array:
+        return region_codes(adata)[0] if "region" in adata.obs else own_regions(method, adata.X, coordinates, seed)
+
+    slide = Slide(adata.X, totals(adata.X, axis=1), coordinates, find_regions)
     estimate = estimate_with(slide, seed=seed, threads=threads, **settings)
-    adata.layers["imputed"] = estimate.cpm()
+    stored_model.discard(adata)
+    if estimate.model and adata.n_obs * adata.n_vars > MAX_DENOISED_LAYER:
+        adata.layers.pop("imputed", None)
+        stored_model.store(adata, estimate.model)
+    else:
+        adata.layers["imputed"] = np.ascontiguousarray(estimate.cpm())
     record(adata, "impute", {"method": method, "seed": seed, **estimate.facts})

@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 def detect_regions(
     adata: AnnData,
-    method: str = "mist",
+    method: str = "domains",
     *,
     n_regions: int | None = None,
     seed: int = 0,
@@ -38,12 +38,14 @@ def detect_regions(
     method
         A name in `regionwise.regions.METHODS`. `settings` go to that method.
     reduction, n_components, variable_fraction, perplexity
-        The space that the method works in. By default, 30 principal components of the 80% most variable genes,
+        The space that the papers' methods work in; "domains" makes its own.
+        By default, 30 principal components of the 80% most variable genes,
         or 6 MNF components of the median-filtered ion images.
 
     Writes
     ------
     `obs["region"]`: "1", "2", ... by size, or "isolated".
+    `obs["confidence"]`, `obs["boundary"]`, `obsm["region_alternatives"]`: from "domains".
     `uns["regionwise"]["regions"]`: what the method chose, and the candidates under "search".
     """
     detect = lookup(regions.METHODS, method)
@@ -59,8 +61,11 @@ def detect_regions(
     if found.facts.get("note"):
         logger.warning(found.facts["note"])
     adata.obs["region"] = region_names(found.labels)
-    for name, values in found.columns.items():
-        adata.obs[name] = values
+    adata.obs = adata.obs.drop(columns=["confidence", "boundary"], errors="ignore").assign(**found.columns)
+    adata.obsm.pop("region_alternatives", None)
+    if found.alternatives:
+        others = {f"regions_{n}": (labels + 1).astype(np.int16) for n, labels in found.alternatives.items()}
+        adata.obsm["region_alternatives"] = pd.DataFrame(others, index=adata.obs_names)
     record(adata, "regions", {"method": method, "seed": seed, **found.facts, "search": found.search})
 
 
@@ -85,8 +90,14 @@ def region_names(labels: Array) -> pd.Categorical:
     return pd.Categorical(names, categories=region_order(np.unique(names).tolist()))
 
 
-def region_table(adata: AnnData, qc: pd.DataFrame) -> pd.DataFrame:
+def region_table(spots: pd.DataFrame, qc: pd.DataFrame) -> pd.DataFrame:
     """A row for every input spot, with `filtered` for those that quality control dropped."""
-    found = adata.obs.reindex(qc["spot"]).reset_index(drop=True)
+    found = spots.reindex(qc["spot"]).reset_index(drop=True)
     table = qc[["spot", "x", "y"]].assign(region=found["region"].astype(object).fillna(FILTERED))
     return table.join(found[[name for name in ("confidence", "boundary", "label") if name in found]])
+
+
+def alternatives_table(adata: AnnData, qc: pd.DataFrame) -> pd.DataFrame:
+    """Every input spot's region for each number of regions that was tried."""
+    others = adata.obsm.get("region_alternatives", adata.obs[[]]).astype(str).reindex(qc["spot"], fill_value=FILTERED)
+    return qc[["spot", "x", "y"]].join(others.reset_index(drop=True))

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
+from regionwise.api import stored_model
 from regionwise.api.state import is_counts
 from regionwise.arrays import dense, totals
 from regionwise.errors import InputError, examples
@@ -24,9 +25,13 @@ def denoised(adata: AnnData, features: str | Sequence[str]) -> pd.DataFrame:
     if (columns < 0).any():
         raise InputError(f"unknown features: {examples(n for n, c in zip(names, columns, strict=True) if c < 0)}")
     layer = "imputed" if is_counts(adata) else "smoothed"
-    if layer not in adata.layers:
+    if layer in adata.layers:
+        values = dense(adata.layers[layer][:, columns])
+    elif model := stored_model.load(adata):
+        values = model.cpm(adata.X, columns)
+    else:
         raise InputError("the data have no denoised values; call regionwise.impute first")
-    return pd.DataFrame(dense(adata.layers[layer][:, columns]), index=adata.obs_names, columns=names)
+    return pd.DataFrame(values, index=adata.obs_names, columns=names)
 
 
 def shown_features(adata: AnnData, markers: pd.DataFrame, chosen: Sequence[str], per_region: int = 3) -> AnnData:

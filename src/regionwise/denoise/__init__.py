@@ -3,9 +3,11 @@
 from regionwise.methods import Method
 
 METHODS = {
+    "counts": Method("regionwise.denoise.counts:denoise", "counts (ours)"),
     "mist": Method("regionwise.denoise.mist:denoise", "MIST"),
     "mist_unbatched": Method("regionwise.denoise.mist:denoise_unbatched", "MIST, no mini-batches"),
     "mcimpute": Method("regionwise.denoise.mist:denoise_whole", "McImpute"),
+    "counts_nonspatial": Method("regionwise.denoise.nonspatial:denoise", "Non-spatial count model"),
     "spknn": Method("regionwise.denoise.baselines:spatial_neighbours", "spKNN"),
     "knn_smoothing": Method("regionwise.denoise.knn_smoothing:denoise", "kNN-smoothing"),
     "gene_mean": Method("regionwise.denoise.baselines:gene_mean", "Gene's non-zero mean"),
@@ -13,5 +15,5 @@ METHODS = {
     "observed": Method("regionwise.denoise.baselines:observed", "No denoising"),
 }
 
-# The regions that a method is benchmarked with, if it uses any.
-REGIONS_FOR = {"mist": "mist", "mist_unbatched": "mist"}
+# The regions that a method finds for itself when it is given none.
+REGIONS_FOR = {"counts": "domains", "mist": "mist", "mist_unbatched": "mist"}

@@ -5,9 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
+from regionwise import regions
 from regionwise.arrays import Array, Sparse
+from regionwise.denoise import REGIONS_FOR
 from regionwise.limits import check_dense_size
 from regionwise.prepare.counts import counts_per_million
+from regionwise.regions.base import Tissue
 from regionwise.spatial.neighbours import neighbour_graph
 
 
@@ -23,16 +28,26 @@ class Slide:
         return neighbour_graph(self.coordinates)
 
     def dense_cpm(self, method: str) -> Array:
-        check_dense_size(self.counts.shape, method, "use larger bins")
+        check_dense_size(self.counts.shape, method, "set impute.method to counts")
         return counts_per_million(self.counts, self.depth).toarray()
 
 
 @dataclass
 class Estimate:
-    values: Array  # spots x genes, in CPM
+    values: Array | Callable[[], Array]  # spots x genes in CPM, or a function that builds them when asked
     facts: dict[str, Any] = field(default_factory=dict)
     # From a model of the counts: E[log2(CPM + 1) | count > 0] at given spots and genes, which the holdout asks for.
     given_nonzero: Callable[[Array, Array], Array] | None = None
+    model: Any = None  # a fitted model that can stand in for values too many to store
 
     def cpm(self) -> Array:
+        if callable(self.values):
+            self.values = self.values()
         return self.values
+
+
+def own_regions(method: str, counts: Sparse, coordinates: Array, seed: int) -> Array:
+    """The regions that go with a denoising method, at their defaults."""
+    detect = regions.METHODS[REGIONS_FOR[method]].load()
+    with threadpool_limits(1):
+        return detect(Tissue(counts, coordinates, seed=seed), n_regions=None, seed=seed).labels

@@ -29,7 +29,7 @@ def check_gram_size(shape: tuple[int, ...]) -> None:
     if min(shape) > MAX_GRAM_SIDE:
         raise InputError(
             f"low-rank completion of {shape[0]:,} x {shape[1]:,} values is past its limit of "
-            f"{MAX_GRAM_SIDE:,} on the shorter side; use larger bins"
+            f"{MAX_GRAM_SIDE:,} on the shorter side; set impute.method to counts"
         )
 
 

@@ -43,5 +43,6 @@ STUDY_PARTS: dict[str, dict[str, tuple[str, ...]]] = {
         "none": ("gmm", "kmeans_correlation", "kmeans", "sasa"),
         **dict.fromkeys(("mnf", "pca", "spca"), ("gmm", "kmeans")),
     },
+    "domains": {"none": ("domains",)},
     "tsne": {"tsne": ("gmm", "kmeans")},
 }

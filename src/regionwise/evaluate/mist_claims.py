@@ -83,7 +83,7 @@ def holdout(
     for (sample, method), row in means.iterrows():
         if sample in originals:
             yield from (Finding(f"{metric}:{method}:{originals[sample]}", row[metric], sample) for metric in row.index)
-    for test in paired_tests(scores, ["rmse", "pcc"]).itertuples():
+    for test in paired_tests(scores, ["rmse", "pcc"]).query("mean > 0").itertuples():
         gain = (test.mist_mean / test.mean - 1) * (-1 if test.metric == "rmse" else 1)
         yield Finding(f"gain_{test.metric}:{test.method}", gain, data, is_stand_in)
         yield Finding(f"p_{test.metric}:{test.method}", test.p_value, data, is_stand_in)

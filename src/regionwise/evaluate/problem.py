@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.io import mmwrite
-from threadpoolctl import threadpool_limits
 
-from regionwise import denoise, regions
+from regionwise import denoise
 from regionwise.arrays import Array, Sparse
-from regionwise.denoise.base import Estimate, Slide
+from regionwise.denoise.base import Estimate, Slide, own_regions
 from regionwise.evaluate.timing import timed
 from regionwise.io.tsv import write_tsv
-from regionwise.regions.base import Tissue
 
 Scores = tuple[dict[str, Any], pd.DataFrame]  # one row of the summary, and any number of rows of details
 
@@ -29,14 +28,10 @@ class Problem:
 
     def solve(self, method: str, *, seed: int, threads: int = 1, **settings: Any) -> tuple[Estimate, float]:
         """The estimate and the seconds that it took, with any regions found from the visible counts alone."""
-
-        def find_regions() -> Array:
-            detect = regions.METHODS[denoise.REGIONS_FOR[method]].load()
-            with threadpool_limits(1):
-                return detect(Tissue(self.counts, self.coordinates, seed=seed), n_regions=None, seed=seed).labels
-
+        find_regions = partial(own_regions, method, self.counts, self.coordinates, seed)
         slide = Slide(self.counts, self.depth, self.coordinates, find_regions)
-        return timed(denoise.METHODS[method].load(), slide, seed=seed, threads=threads, **settings)
+        estimate, seconds = timed(denoise.METHODS[method].load(), slide, seed=seed, threads=threads, **settings)
+        return estimate, seconds + timed(estimate.cpm)[1]
 
     def read_solution(self, path: Path) -> tuple[Estimate, float]:
         """A peer's answer, in the format of `scripts/peers/exchange.py`."""

@@ -21,7 +21,7 @@ from regionwise.regions.base import Tissue
 
 METRICS = ["coverage", "tsc", "ssc", "csc", "ari", "seconds"]
 _AT_DEFAULTS = ("leiden", "louvain")  # as the paper ran them for its silhouettes
-_CHOOSE_THEIR_NUMBER = ("mist", *_AT_DEFAULTS)
+_CHOOSE_THEIR_NUMBER = ("domains", "mist", *_AT_DEFAULTS)
 _SILHOUETTE_SPOTS = 10_000
 
 
@@ -83,7 +83,20 @@ def score_runs(
                     for p in ("ari", "unaided")
                 )
                 coverage = np.sum(own >= 0) / len(truth)
-                rows.append((method, name, coverage, tsc, ssc, tsc + ssc, ari, group["seconds"].mean(), unaided, seed))
+                rows.append(
+                    (
+                        method,
+                        name,
+                        coverage,
+                        tsc,
+                        ssc,
+                        tsc + ssc,
+                        ari,
+                        group.loc[group["purpose"] != "unaided", "seconds"].mean(),
+                        unaided,
+                        seed,
+                    )
+                )
     return pd.DataFrame(rows, columns=["method", "spots", *METRICS, "ari_unaided", "seed"])
 
 

@@ -24,6 +24,7 @@ _TEXT_COLUMNS = (
     "genes",
     "reason",
     "condition",
+    "reference",
     "name",
     "evidence",
     "data",

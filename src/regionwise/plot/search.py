@@ -4,12 +4,15 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from regionwise.io.tsv import read_tsv
-from regionwise.plot.style import RED, panels, say
+from regionwise.plot.style import GREY, RED, panels, say
 
 _NAMES = {
     "threshold": "similarity threshold",
     "n_regions": "number of regions",
     "objective": "objective (Equation 1)",
+    "cost": "cost (lower is better)",
+    "unexplained": "spatial signal left unexplained",
+    "coherence": "like neighbours in the worst region",
     "calinski_harabasz": "Calinski-Harabasz (higher is better)",
     "davies_bouldin": "Davies-Bouldin (lower is better)",
     "coverage": "share of spots in regions",
@@ -22,12 +25,15 @@ def draw(search: str) -> Figure:
     scores = [name for name in _NAMES if name in table and name != candidate]
     figure, axes = panels(len(scores), 3)
     if not scores:
-        say(axes[0], "The number of regions was given, so there was nothing to choose.")
+        say(axes[0], "Nothing to choose: the number of regions was given, or the data have no spatial pattern.")
     for ax, score in zip(axes, scores, strict=False):
         ax.plot(table[candidate], table[score], marker=".")
         for chosen in table.loc[table["chosen"], candidate]:
             ax.axvline(chosen, color=RED, linestyle="--", label=f"chosen: {chosen:g}")
         ax.set(xlabel=_NAMES[candidate], ylabel=_NAMES[score])
+        if score == "coherence":
+            ax.axhline(1 / 3, color=GREY, linestyle=":", label="least allowed")
+            ax.legend()
         for axis, name in ((ax.xaxis, candidate), (ax.yaxis, score)):
             if name == "n_regions":
                 axis.set_major_locator(MaxNLocator(integer=True))

@@ -18,7 +18,9 @@ def median_filter(values: Sparse, graph: Sparse) -> Sparse:
     parts, scratch = [], np.zeros((values.shape[1], around.getnnz(axis=1).max()), np.float32)
     for rows in blocks(*values.shape):
         block = np.zeros((rows.stop - rows.start, values.shape[1]), np.float32)
-        _medians(values.data, values.indices, values.indptr, around.indices, around.indptr[rows.start :], scratch, block)
+        _medians(
+            values.data, values.indices, values.indptr, around.indices, around.indptr[rows.start :], scratch, block
+        )
         parts.append(sparse.csr_matrix(block))
     return sparse.vstack(parts, format="csr")
 

@@ -2,7 +2,10 @@
 
 import contextlib
 import logging
+import re
+import resource
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -23,6 +26,7 @@ def job(snakemake: Any) -> Iterator[None]:
     logging.captureWarnings(True)
     logger.setLevel(logging.INFO)
     logger.info("%s started", snakemake.rule)
+    start = time.monotonic()
     try:
         yield
     except Exception as error:
@@ -32,7 +36,14 @@ def job(snakemake: Any) -> Iterator[None]:
         handler.close()
         log_failures(log, [f"sample {sample!r}: {cause}" if sample else cause])
         sys.exit(1)
-    logger.info("%s finished", snakemake.rule)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    logger.info("%s finished in %.1f s, with a peak of %.0f MB", snakemake.rule, time.monotonic() - start, peak)
+
+
+def usage(log: Path) -> tuple[float, float]:
+    """The seconds and megabytes that a finished job logged."""
+    seconds, megabytes = re.findall(r"finished in (\S+) s, with a peak of (\S+) MB", log.read_text("utf-8"))[-1]
+    return float(seconds), float(megabytes)
 
 
 def log_failures(log: Path, causes: list[str]) -> None:

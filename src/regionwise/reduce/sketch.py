@@ -36,11 +36,12 @@ def leading_directions(values: Matrix, mean: Array, scale: Array, size: int, see
     return basis * scale[:, None]
 
 
-def principal_scores(values: Matrix, n_components: int, seed: int) -> Array:
-    """PCA scores in time linear in the stored values. Trailing components are approximate."""
+def principal_components(values: Matrix, n_components: int, seed: int) -> tuple[Array, Array]:
+    """PCA scores and axes, in time linear in the stored values. Trailing components are approximate."""
     n, width = values.shape
     mean, size = totals(values, axis=0) / n, n_components + _OVERSAMPLING
     axes = np.eye(width) if width <= 4 * size else leading_directions(values, mean, np.ones(width), size, seed, 5)
     scores = project(values, mean, axes).astype(np.float64)
     variances, rotation = leading_eigenvectors(scores.T @ scores, n_components)
-    return scores @ rotation[:, variances > 1e-10 * max(variances[0], n * mean @ mean / 10)]
+    rotation = rotation[:, variances > 1e-11 * (variances[0] + n * mean @ mean)]  # smaller ones are rounding
+    return scores @ rotation, axes @ rotation

@@ -3,6 +3,7 @@
 from regionwise.methods import Method
 
 METHODS = {
+    "domains": Method("regionwise.regions.domains:detect", "domains (ours)"),
     "mist": Method("regionwise.regions.mist:detect", "MIST"),
     "kmeans": Method("regionwise.regions.kmeans:detect", "k-means(E)"),
     "kmeans_correlation": Method("regionwise.regions.kmeans:detect_by_correlation", "k-means(C)"),

@@ -61,6 +61,7 @@ class Segmentation:
     )  # the candidates that the method chose among
     facts: dict[str, Any] = field(default_factory=dict)  # what it chose, for the record
     columns: dict[str, Array] = field(default_factory=dict)  # further values per location
+    alternatives: dict[int, Array] = field(default_factory=dict)  # the labels for other numbers of regions
 
 
 def by_size(labels: Array) -> Array:

@@ -1,6 +1,11 @@
 # Inputs and parameters of the per-sample rules.
 
 
+# Genes and ions cannot be joined, so a sheet with both gives a joint run of its slides.
+JOINT_SAMPLES = [name for name, sample in SAMPLES.items() if sample.modality == "st"] or list(SAMPLES)
+JOINT_OUTPUTS = [f"results/joint/{file}" for file in ("regions.tsv", "conditions.tsv", "regions.png")]
+
+
 def stop(causes):
     """End the run before any job. A refused row of the sheet is the likelier cause, so it goes first."""
     sys.exit("\n".join(f"regionwise: {line}" for line in SHEET.problems or causes))

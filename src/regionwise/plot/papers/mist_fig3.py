@@ -81,5 +81,5 @@ def _sparsity(ax: Axes, table: pd.DataFrame, palette: dict[str, str]) -> None:
         )
     genes = table.groupby("sparsity")["n_genes"].first()
     ax.set_xticks(range(len(levels)), [f"{level}% zeros\n({genes[level]:,.0f} genes)" for level in levels])
-    ax.set_ylabel("RMSE per gene")
+    ax.set(ylabel="RMSE per gene", ylim=(0, 1.3 * table.loc[table["method"].isin(palette), "q75"].max()))
     titled(ax, "c", "Error by sparsity (colours as above; whiskers at 5% and 95%)")

@@ -1,0 +1,11 @@
+# The speed and scale figures of docs/benchmarks.md. Run `benchmarks scale_benchmark` with --cores 1 --sdm conda.
+samples: config/scale.tsv
+
+benchmarks:
+  thinning: [visium]
+  regions: [visium]
+  denoisers: [counts]
+  denoising_peers: [magic]
+  region_methods: [domains]
+  region_peers: [banksy]
+  seeds: 1

@@ -1,0 +1,107 @@
+"""Several preprocessed samples together."""
+
+from collections.abc import Mapping
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from scipy import sparse, stats
+from threadpoolctl import threadpool_limits
+
+from regionwise.api.regions import region_names
+from regionwise.api.state import is_counts, region_codes, require_preprocessed
+from regionwise.arrays import group_sums
+from regionwise.cohort import conditions, joint
+from regionwise.errors import InputError
+from regionwise.names import region_order
+
+MIN_SPOTS = 10
+_COLUMNS = [
+    "region",
+    "feature",
+    "condition",
+    "reference",
+    "log2_fold_change",
+    "p_value",
+    "p_adjusted",
+    "test",
+    "n_condition",
+    "n_reference",
+]
+
+
+def detect_joint_regions(
+    samples: Mapping[str, AnnData], *, n_regions: int | None = None, seed: int = 0, max_regions: int = 20
+) -> AnnData:
+    """Find regions whose numbers mean the same in every sample.
+
+    Returns all spots on the shared features, with `obs` columns `sample`, `spot`, `region`, `confidence` and
+    `boundary`. Regions are numbered by pooled size. The inputs are unchanged.
+    """
+    parts = list(samples.values())
+    if len({is_counts(adata) for adata in parts}) != 1:
+        raise InputError("a joint run needs samples that are all transcriptomics or all mass spectrometry")
+    for adata in parts:
+        require_preprocessed(adata)
+    counts = is_counts(parts[0])
+    columns = joint.shared_features([adata.var_names for adata in parts], counts)
+    shared = [adata[:, chosen] for adata, chosen in zip(parts, columns, strict=True)]
+    obs = pd.concat(
+        [adata.obs.filter(["label"]).assign(sample=name, spot=adata.obs_names) for name, adata in samples.items()]
+    )
+    pooled = AnnData(
+        sparse.vstack([view.X for view in shared], format="csr"),
+        obs=obs.set_axis(np.arange(len(obs)).astype(str)),
+        var=shared[0].var.copy(),
+        layers={"cpm": sparse.vstack([view.layers["cpm"] for view in shared], format="csr")},
+    )
+    if n_regions is not None and not 1 <= n_regions <= pooled.n_obs:
+        raise InputError(f"cannot make {n_regions} regions of {pooled.n_obs} spots")
+    coordinates = [adata.obsm["spatial"] for adata in parts]
+    with threadpool_limits(1):
+        found = joint.detect(
+            pooled.X if counts else pooled.layers["cpm"], coordinates, counts, n_regions, seed, max_regions
+        )
+    pooled.obs = pooled.obs.assign(region=region_names(found.labels), **found.columns)
+    pooled.obsm["spatial"] = np.vstack(coordinates)
+    pooled.uns["regionwise"] = {
+        "modality": "st" if counts else "msi",
+        "regions": {**found.facts, "search": found.search},
+    }
+    return pooled
+
+
+def region_sums(pooled: AnnData) -> AnnData:
+    """A row for each sample's part of each region. Boundary spots are left out, since they mix two regions."""
+    (codes, regions), (samples, names) = region_codes(pooled), pd.factorize(pooled.obs["sample"])
+    cells = np.where(pooled.obs["boundary"], -1, samples * len(regions) + codes)
+    obs = pd.MultiIndex.from_product([list(names), regions], names=["sample", "region"]).to_frame(index=False)
+    obs["spots"] = np.bincount(cells[cells >= 0], minlength=len(obs))
+    sums = group_sums(pooled.X if is_counts(pooled) else pooled.layers["cpm"], cells, len(obs))
+    return AnnData(sums.astype(np.float64), obs=obs.set_axis(obs.index.astype(str)), var=pooled.var.copy())
+
+
+def compare_conditions(pooled: AnnData, condition_of: Mapping[str, str]) -> pd.DataFrame:
+    """Within each joint region, compare every condition with each one that `condition_of` names before it.
+
+    A sample takes part where it has 10 spots. With two such samples on each side, `test` is "moderated t".
+    With fewer it is "descriptive", and there is no p-value. Adjustment covers all regions of a comparison.
+    """
+    return compare_region_sums(region_sums(pooled), condition_of)
+
+
+def compare_region_sums(sums: AnnData, condition_of: Mapping[str, str]) -> pd.DataFrame:
+    condition, tables = sums.obs["sample"].astype(str).map(condition_of), []
+    for region in region_order(sums.obs["region"]):
+        usable = (sums.obs["region"] == region) & (sums.obs["spots"] >= MIN_SPOTS)
+        for reference, other in combinations(dict.fromkeys(condition_of.values()), 2):
+            rows = (usable & condition.isin([reference, other])).to_numpy()
+            is_other = (condition[rows] == other).to_numpy()
+            if is_other.any() and not is_other.all():
+                sizes = {"n_condition": is_other.sum(), "n_reference": (~is_other).sum()}
+                table = conditions.compare_sums(sums.X[rows], is_other, sums.var_names)
+                tables.append(table.assign(region=region, condition=other, reference=reference, **sizes))
+    result = pd.concat(tables or [pd.DataFrame()], ignore_index=True).reindex(columns=_COLUMNS)
+    tested = result.dropna(subset="p_value").groupby(["condition", "reference"])["p_value"]
+    return result.assign(p_adjusted=tested.transform(stats.false_discovery_control))

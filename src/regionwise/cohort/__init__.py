@@ -1,0 +1,1 @@
+"""Several samples together: shared regions, and conditions compared within them."""
