@@ -1,33 +1,32 @@
-# The defaults. config/README.md explains every setting.
-samples: config/demo.tsv
-gene_sets: []
-data_mirror: null
+# regionwise's settings, at their defaults. config/README.md in its manual explains every one.
+samples: config/demo.tsv # the sample sheet
+gene_sets: [] # GMT files, for enrichment
 seed: 0
-joint: false
+joint: false # also find regions shared by all samples, and compare conditions
 
-qc:
+qc: # for counts; "auto" drops only empty spots and clear outliers
   min_counts: auto
   max_mito_fraction: auto
-  min_spots: auto
+  min_spots: auto # in which a gene must be seen
 
 msi:
   binning:
-    bin_width: 0.1
-    align_ppm: null
-    centroided: null
-    window: 3
+    bin_width: 0.1 # Da
+    align_ppm: null # align peaks within this tolerance instead
+    centroided: null # null takes the file's word
+    window: 3 # of the search for a profile's peaks
     min_snr: 0
   filter:
-    mask: auto
+    mask: auto # or none, or the m/z of an ion that marks the tissue
     matrix_ratio: 0.5
-    min_pixel_fraction: 0.2
-    smooth: true
-  regions: {}
+    min_pixel_fraction: 0.2 # rarer channels are dropped
+    smooth: true # keep a 3 x 3 median of each ion image
+  regions: {} # changes to the next section, for MSI samples only
 
 regions:
-  method: domains
-  n_regions: null
-  reduction: null
+  method: domains # or mist, gmm, kmeans, ...
+  n_regions: null # null lets the method choose
+  reduction: null # these four are for methods other than domains; null goes by modality
   n_components: null
   variable_fraction: 0.8
   perplexity: 30
@@ -50,14 +49,17 @@ markers:
   correct_ties: true
 
 impute:
-  method: counts
+  method: counts # or mist, or none
   counts:
     max_rank: 50
   mist:
     batches: 5
 
 figures:
-  features: []
+  features: [] # genes or m/z values to draw; by default, the leading markers
+
+# Benchmarks and the papers' figures
+data_mirror: null
 
 benchmarks:
   holdout: []

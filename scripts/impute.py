@@ -1,5 +1,6 @@
 from regionwise.api.imputation import impute
 from regionwise.api.results import record_provenance
+from regionwise.io.exports import prepare_for_plotting
 from regionwise.io.stored import read_annotated
 from regionwise.project.job import job
 
@@ -9,4 +10,5 @@ with job(snakemake):
     if settings["impute"]["method"] != "none":
         impute(adata, seed=settings["seed"], threads=snakemake.threads, **settings["impute"])
     record_provenance(adata, settings)
+    prepare_for_plotting(adata)
     adata.write_h5ad(snakemake.output[0])

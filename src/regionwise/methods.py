@@ -10,10 +10,11 @@ from regionwise.errors import InputError
 
 @dataclass(frozen=True)
 class Method:
-    """A function named by `module:function`, and its name in figures."""
+    """A function named by `module:function`, its name in figures, and its description in a Methods paragraph."""
 
     path: str
     label: str
+    about: str = ""
 
     @property
     def module(self) -> str:

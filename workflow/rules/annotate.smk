@@ -56,3 +56,22 @@ rule fit_variograms:
         code=code_hash("fit_variograms.py"),
     script:
         "../../scripts/fit_variograms.py"
+
+
+rule name_regions:
+    input:
+        unpack(lambda wildcards: tables_of(wildcards.sample, "regions", "markers", "enrichment")),
+    output:
+        "results/samples/{sample}/region_names.tsv",
+    log:
+        "results/logs/samples/{sample}/name_regions.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(500, 10),
+        runtime=growing(10),
+    params:
+        prefix=lambda wildcards: "m/z " if is_msi(wildcards) else "",
+        code=code_hash("name_regions.py"),
+    script:
+        "../../scripts/name_regions.py"

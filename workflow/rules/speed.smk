@@ -1,8 +1,7 @@
-# Speed, as a ratio to a baseline measured in the same job.
+# Speed, as a ratio to a baseline measured in the same job. Use --cores 1, so that no other job disturbs the clock.
 
 
 rule time_solver:
-    """Uses one thread, and claims them all to keep other jobs from disturbing the clock."""
     input:
         raw="results/work/{sample}/raw.h5ad",
         prepared="results/work/{sample}/prepared.h5ad",
@@ -12,7 +11,6 @@ rule time_solver:
         "results/logs/samples/{sample}/time_solver.log",
     conda:
         CORE_ENV
-    threads: workflow.cores
     resources:
         mem_mb=growing(2000, 6),
         runtime=growing(20),
@@ -35,7 +33,6 @@ rule study_benchmark:
         "results/logs/simulation/speed.log",
     conda:
         CORE_ENV
-    threads: workflow.cores
     resources:
         mem_mb=growing(2000),
         runtime=growing(20),

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from regionwise.arrays import Matrix, blocks
 from regionwise.errors import InputError, examples
+from regionwise.io.stored import tissue_slides
 from regionwise.io.text import column_key
 from regionwise.limits import check_input_size
 
@@ -53,10 +54,10 @@ def read_h5ad(path: Path, *, find_counts: bool) -> AnnData:
         adata.var["gene_id"] = var.index.astype(str)
     if key := next((key for key in ("spatial", "X_spatial") if key in stored.obsm), None):
         adata.obsm["spatial"] = np.asarray(stored.obsm[key], dtype=np.float64)[:, :2]
-    slides = [s for s in dict(stored.uns.get("spatial", {})).values() if isinstance(s, dict) and s.get("images")]
+    slides = tissue_slides(stored.uns)
     if len(slides) > 1:
         raise InputError(f"{path} holds {len(slides)} slides; save each to its own file")
-    if slides and "scalefactors" in slides[0]:
+    if slides:
         adata.uns["spatial"] = {"slide": {key: slides[0][key] for key in ("images", "scalefactors")}}
     return adata
 

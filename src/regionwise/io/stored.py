@@ -1,5 +1,6 @@
 """The workflow's own AnnData files."""
 
+from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
@@ -26,3 +27,9 @@ def read_annotated(prepared: AnyPath, annotations: AnyPath) -> AnnData:
     adata.obs, adata.obsm = added.obs, dict(added.obsm)
     adata.uns["regionwise"] = added.uns["regionwise"]
     return adata
+
+
+def tissue_slides(uns: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The entries of `uns["spatial"]` that hold a real image and its scale."""
+    slides = [slide for slide in dict(uns.get("spatial", {})).values() if isinstance(slide, dict)]
+    return [s for s in slides if s.get("images") and "scalefactors" in s and not s.get("metadata", {}).get("blank")]

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from regionwise.arrays import Array
-from regionwise.plot.style import PALETTE
+from regionwise.palette import PALETTE
 
 MARKERS = "os^Dv<>PX*hp"
 

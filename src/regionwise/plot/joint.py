@@ -4,8 +4,9 @@ from matplotlib.figure import Figure
 
 from regionwise.io.tsv import read_tsv
 from regionwise.names import region_order
+from regionwise.palette import colours
 from regionwise.plot.maps import category_map, places
-from regionwise.plot.style import colours, panels
+from regionwise.plot.style import panels
 
 
 def draw(regions: str) -> Figure:

@@ -15,8 +15,9 @@ from matplotlib.lines import Line2D
 
 from regionwise.arrays import Array
 from regionwise.io.geojson import Outlines
+from regionwise.io.stored import tissue_slides
 from regionwise.names import region_order
-from regionwise.plot.style import colours
+from regionwise.palette import colours
 from regionwise.spatial.neighbours import find_lattice
 
 _MAX_DISCS = 30_000
@@ -31,7 +32,7 @@ class TissueImage:
     @classmethod
     def from_uns(cls, uns: Mapping[str, Any]) -> "TissueImage | None":
         """The sharpest image that has a scale factor."""
-        for slide in uns.get("spatial", {}).values():
+        for slide in tissue_slides(uns):
             for name in ("hires", "lowres"):
                 if name in slide["images"] and (scale := slide["scalefactors"].get(f"tissue_{name}_scalef")):
                     return cls(slide["images"][name], float(scale))

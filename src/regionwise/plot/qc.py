@@ -4,8 +4,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from regionwise.io.tsv import read_tsv
+from regionwise.palette import BLUE, ORANGE, colours
 from regionwise.plot.maps import category_map, places, value_map
-from regionwise.plot.style import BLUE, ORANGE, colours, panels
+from regionwise.plot.style import panels
 
 
 def draw(qc: str) -> Figure:

@@ -6,6 +6,7 @@ from regionwise.io.geojson import read_outlines
 from regionwise.io.stored import read_part
 from regionwise.io.tsv import read_tsv
 from regionwise.names import region_order
+from regionwise.palette import colours
 from regionwise.plot.maps import (
     TissueImage,
     category_map,
@@ -15,7 +16,7 @@ from regionwise.plot.maps import (
     places,
     value_map,
 )
-from regionwise.plot.style import colours, panels
+from regionwise.plot.style import panels
 
 
 def draw(regions: str, outlines: str, prepared: str) -> Figure:

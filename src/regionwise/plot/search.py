@@ -4,7 +4,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from regionwise.io.tsv import read_tsv
-from regionwise.plot.style import GREY, RED, panels, say
+from regionwise.palette import GREY, RED
+from regionwise.plot.style import panels, say
 
 _NAMES = {
     "threshold": "similarity threshold",

@@ -1,7 +1,6 @@
 """One look for every figure: colour-blind-safe colours, readable text, and a line that names the data."""
 
 import textwrap
-from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
@@ -10,38 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.rcsetup import cycler
 
-from regionwise.names import FILTERED, ISOLATED
-
-# Okabe and Ito's colours, then Paul Tol's muted and light schemes.
-PALETTE = (
-    *(
-        "#0072B2",
-        "#E69F00",
-        "#009E73",
-        "#CC79A7",
-        "#56B4E9",
-        "#D55E00",
-        "#F0E442",
-        "#332288",
-        "#882255",
-        "#999933",
-    ),
-    *(
-        "#44AA99",
-        "#000000",
-        "#FFAABB",
-        "#117733",
-        "#AA4499",
-        "#DDCC77",
-        "#99DDFF",
-        "#661100",
-        "#BBCC33",
-        "#EE8866",
-    ),
-)
-BLUE, ORANGE, GREEN, PINK, _, RED = PALETTE[:6]
-GREY = "#999999"
-_UNASSIGNED = {ISOLATED: "#BBBBBB", FILTERED: "#EBEBEB"}
+from regionwise.palette import PALETTE
 
 STYLE: Any = {
     "font.size": 9,
@@ -56,10 +24,6 @@ STYLE: Any = {
     "text.parse_math": False,  # a gene or sample may have dollar signs in its name
     "axes.formatter.use_mathtext": False,
 }
-
-
-def colours(names: Iterable[str]) -> dict[str, str]:
-    return {name: _UNASSIGNED.get(name) or PALETTE[i % len(PALETTE)] for i, name in enumerate(names)}
 
 
 def new_figure(width: float, height: float) -> Figure:

@@ -6,8 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from regionwise.io.tsv import read_tsv
+from regionwise.palette import PALETTE
 from regionwise.plot.boxes import MARKERS
-from regionwise.plot.style import PALETTE, panels, say
+from regionwise.plot.style import panels, say
 from regionwise.spatial.covariance import Covariance
 
 

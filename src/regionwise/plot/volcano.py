@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from regionwise.io.tsv import read_tsv
-from regionwise.plot.style import BLUE, RED, panels, say
+from regionwise.palette import BLUE, RED
+from regionwise.plot.style import panels, say
 
 _NAMED = 10
 

@@ -7,6 +7,8 @@ PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the workflow inside the package; a checkout has it beside `src`.
 ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
 
+CONFIG_NAME = "regionwise.yaml"  # a project's own settings, which `regionwise run` reads
+
 _MADE_BY_WORKFLOW = {"download:": Path("results/downloads"), "simulated:": Path("results/simulated")}
 
 

@@ -22,6 +22,7 @@ def code_hash(script: str, *modules: str, files: tuple[str, ...] = ()) -> str:
         file = waiting.pop()
         reached.add(file)
         waiting += [found for found in _imported(file) if found not in reached]
+    reached |= {template for file in reached if file.name == "pages.py" for template in file.parent.glob("templates/*")}
     digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in reached)
     return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
 

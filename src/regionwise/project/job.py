@@ -51,12 +51,14 @@ def log_failures(log: Path, causes: list[str]) -> None:
         handle.writelines(f"{_FAILURE}{' '.join(cause.splitlines())}\n" for cause in causes)
 
 
-def report_failures(results: Path, since: float) -> None:
+def report_failures(results: Path, since: float) -> list[str]:
     """Print each cause that a job logged in this run, once, and remove the folders that failed jobs left empty."""
     logs = sorted(log for log in results.glob("logs/**/*.log") if log.stat().st_mtime >= since)
     lines = [line for log in logs for line in log.read_text("utf-8", "replace").splitlines()]
-    for cause in dict.fromkeys(line.removeprefix(_FAILURE) for line in lines if line.startswith(_FAILURE)):
+    causes = list(dict.fromkeys(line.removeprefix(_FAILURE) for line in lines if line.startswith(_FAILURE)))
+    for cause in causes:
         print(f"regionwise: {cause}", file=sys.stderr)
     for folder in sorted(results.glob("*/*/**/"), reverse=True):
         with contextlib.suppress(OSError):
             folder.rmdir()
+    return causes

@@ -16,6 +16,7 @@ from regionwise.io.text import open_table
 from regionwise.project.bundle import is_made_by_workflow, resolve
 from regionwise.project.settings import load_schema
 
+UNSAFE_IN_NAMES = re.compile(r"""[/\\{},'"`\x00-\x1f]|\$[(\[]|^\.+$""")
 _MAX_NAME_BYTES = 100
 
 
@@ -99,9 +100,10 @@ def _sample(row: dict[str, str], validator: Draft202012Validator, folder: Path) 
             raise InputError(error.message.replace("is a required property", "is empty"))
         raise InputError(f"{error.path[0]} is {error.instance!r}, but must be {error.schema['description']}")
     name = row["sample"]
-    if re.search(r"[/\\{}\x00-\x1f]|^\.+$", name) or len(name.encode()) > _MAX_NAME_BYTES:
+    if UNSAFE_IN_NAMES.search(name) or len(name.encode()) > _MAX_NAME_BYTES:
         raise InputError(
-            f"a name becomes a folder, so it needs at most {_MAX_NAME_BYTES} bytes, no / \\ {{ }} and more than dots"
+            f"a name becomes a folder and an argument of cluster jobs, so it needs at most {_MAX_NAME_BYTES} bytes, "
+            "more than dots, and no slash, brace, comma, quote or $("
         )
 
     def file(column: str) -> Path | None:

@@ -3,18 +3,42 @@
 from regionwise.methods import Method
 
 METHODS = {
-    "domains": Method("regionwise.regions.domains:detect", "domains (ours)"),
-    "mist": Method("regionwise.regions.mist:detect", "MIST"),
-    "kmeans": Method("regionwise.regions.kmeans:detect", "k-means(E)"),
-    "kmeans_correlation": Method("regionwise.regions.kmeans:detect_by_correlation", "k-means(C)"),
-    "gmm": Method("regionwise.regions.gmm:detect", "GMM"),
-    "sasa": Method("regionwise.regions.sasa:detect", "SASA"),
-    "hierarchical": Method("regionwise.regions.hierarchical:detect", "Hierarchical"),
-    "leiden": Method("regionwise.regions.communities:detect_leiden", "Leiden"),
-    "louvain": Method("regionwise.regions.communities:detect_louvain", "Louvain"),
-    "bayesspace": Method("regionwise.regions.bayesspace:detect", "BayesSpace (reimplemented), instructed"),
+    "domains": Method(
+        "regionwise.regions.domains:detect",
+        "domains (ours)",
+        "a Gaussian mixture with a Potts prior, on the smoothed principal components that had a spatial pattern",
+    ),
+    "mist": Method("regionwise.regions.mist:detect", "MIST", "MIST (Wang et al. 2022, Nat Commun 13, 6912)"),
+    "kmeans": Method("regionwise.regions.kmeans:detect", "k-means(E)", "k-means"),
+    "kmeans_correlation": Method(
+        "regionwise.regions.kmeans:detect_by_correlation", "k-means(C)", "k-means with the correlation distance"
+    ),
+    "gmm": Method(
+        "regionwise.regions.gmm:detect", "GMM", "a Gaussian mixture whose covariance model was chosen by BIC"
+    ),
+    "sasa": Method(
+        "regionwise.regions.sasa:detect", "SASA", "SASA (Alexandrov and Kobarg 2011, Bioinformatics 27, i230)"
+    ),
+    "hierarchical": Method("regionwise.regions.hierarchical:detect", "Hierarchical", "Ward's hierarchical clustering"),
+    "leiden": Method(
+        "regionwise.regions.communities:detect_leiden",
+        "Leiden",
+        "the Leiden algorithm (Traag et al. 2019, Sci Rep 9, 5233)",
+    ),
+    "louvain": Method(
+        "regionwise.regions.communities:detect_louvain",
+        "Louvain",
+        "the Louvain algorithm (Blondel et al. 2008, J Stat Mech, P10008)",
+    ),
+    "bayesspace": Method(
+        "regionwise.regions.bayesspace:detect",
+        "BayesSpace (reimplemented), instructed",
+        "a reimplementation of BayesSpace's model (Zhao et al. 2021, Nat Biotechnol 39, 1375)",
+    ),
     "bayesspace_comparable": Method(
-        "regionwise.regions.bayesspace:detect_comparable", "BayesSpace (reimplemented), comparable"
+        "regionwise.regions.bayesspace:detect_comparable",
+        "BayesSpace (reimplemented), comparable",
+        "a reimplementation of BayesSpace's model (Zhao et al. 2021, Nat Biotechnol 39, 1375)",
     ),
 }
 

@@ -3,6 +3,7 @@
 
 # Genes and ions cannot be joined, so a sheet with both gives a joint run of its slides.
 JOINT_SAMPLES = [name for name, sample in SAMPLES.items() if sample.modality == "st"] or list(SAMPLES)
+SUMMARIES = [f"results/work/{name}/summary.json" for name in SAMPLES]
 JOINT_OUTPUTS = [f"results/joint/{file}" for file in ("regions.tsv", "conditions.tsv", "regions.png")]
 
 
@@ -22,7 +23,16 @@ def for_samples(patterns, names):
 
 
 def sample_outputs():
-    files = ["qc.tsv", "regions.tsv", "regions.geojson", "markers.tsv", "enrichment.tsv", "result.h5ad"]
+    files = [
+        "qc.tsv",
+        "regions.tsv",
+        "regions.geojson",
+        "markers.tsv",
+        "enrichment.tsv",
+        "result.h5ad",
+        "tables.xlsx",
+        "report.html",
+    ]
     return [
         f"results/samples/{name}/{file}"
         for name, sample in SAMPLES.items()
@@ -30,13 +40,14 @@ def sample_outputs():
     ]
 
 
+def source_name(sample):
+    path = SAMPLES[sample].path
+    return "simulated" if path.is_relative_to("results/simulated") else path.name
+
+
 def data_note(*names):
     """What a figure says about the data that it was drawn from."""
-
-    def describe(path):
-        return "simulated" if path.is_relative_to("results/simulated") else path.name
-
-    return "; ".join(f"{name} ({describe(SAMPLES[name].path)})" for name in names if name in SAMPLES)
+    return "; ".join(f"{name} ({source_name(name)})" for name in names if name in SAMPLES)
 
 
 def method_settings(section):
@@ -106,6 +117,8 @@ TABLES = {
     "markers": "results/samples/{sample}/markers.tsv",
     "enrichment": "results/samples/{sample}/enrichment.tsv",
     "variograms": "results/samples/{sample}/variograms.tsv",
+    "names": "results/samples/{sample}/region_names.tsv",
+    "result": "results/samples/{sample}/result.h5ad",
     "shown": "results/work/{sample}/shown.h5ad",
 }
 SAMPLE_FIGURES = {
@@ -125,3 +138,24 @@ def figures_of(sample):
 
 def tables_of(sample, *names):
     return {name: TABLES[name].format(sample=sample) for name in names}
+
+
+def report_figures(wildcards):
+    names = [name for name in figures_of(sample_of(wildcards)) if name != "features"]  # the map shows those
+    return [f"results/samples/{wildcards.sample}/figures/{name}.png" for name in names]
+
+
+def report_facts(wildcards):
+    settings, denoiser = region_settings(wildcards), denoise.METHODS.get(impute_settings(wildcards)["method"])
+    reduction, _ = regions.default_space(settings["method"], settings["reduction"], not is_msi(wildcards))
+    has_own_space = reduction == "none" or settings["method"] in ("domains", "bayesspace")
+    detector = regions.METHODS[settings["method"]]
+    return {
+        "sample": wildcards.sample,
+        "data": source_name(wildcards.sample),
+        "region_method": detector.about or detector.label,
+        "space": None if has_own_space else f"{reduce.METHODS[reduction].label} components",
+        "impute_method": denoiser and (denoiser.about or denoiser.label),
+        "marker_settings": SETTINGS["markers"],
+        "libraries": list(map(library_name, gene_sets_of(wildcards))),
+    }

@@ -12,6 +12,7 @@ if (CHECKOUT := Path(str(workflow.current_basedir)).parents[2] / "src").is_dir()
 
 from regionwise import denoise, evaluate, reduce, regions
 from regionwise.errors import InputError
+from regionwise.io.gmt import library_name
 from regionwise.io.locate import holds_spectra
 from regionwise.project.bundle import ROOT, resolve
 from regionwise.project.code_hash import code_hash
@@ -20,6 +21,7 @@ from regionwise.project.registry import read_registry
 from regionwise.project.resources import growing
 from regionwise.project.settings import load_settings
 from regionwise.project.sheet import read_sheet, tracked_files
+from regionwise.report.pages import write_index
 from regionwise.simulate.scenarios import MEAN_SCENARIOS, scenarios
 
 STARTED = time.time() - 1

@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from regionwise.io.tsv import read_by_sample, read_tsv
+from regionwise.palette import BLUE, ORANGE, colours
 from regionwise.plot.boxes import MARKERS, offsets
 from regionwise.plot.maps import places, value_limits, value_map
-from regionwise.plot.style import BLUE, ORANGE, colours, new_figure, parts, row_of, titled
+from regionwise.plot.style import new_figure, parts, row_of, titled
 
 
 def draw(holdout: list[str], details: list[str], sparsity: str, example: str, labels: dict[str, str]) -> Figure:

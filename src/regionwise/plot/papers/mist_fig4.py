@@ -6,8 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from regionwise.io.tsv import read_tsv
+from regionwise.palette import PALETTE, colours
 from regionwise.plot.maps import category_legend, places, value_limits, value_map
-from regionwise.plot.style import PALETTE, colours, new_figure, parts, row_of, say, titled
+from regionwise.plot.style import new_figure, parts, row_of, say, titled
 
 _KINDS = ("both clusters", "cluster 1 only", "cluster 2 only")
 

@@ -6,8 +6,9 @@ from itertools import cycle
 from matplotlib.figure import Figure
 
 from regionwise.io.tsv import read_tsv
+from regionwise.palette import BLUE
 from regionwise.plot.maps import places, value_map
-from regionwise.plot.style import BLUE, new_figure, parts, row_of, say, titled
+from regionwise.plot.style import new_figure, parts, row_of, say, titled
 
 _SOURCES = {"atlas": "Allen Brain Atlas", "measured": "Measured", "denoised": "Denoised"}
 

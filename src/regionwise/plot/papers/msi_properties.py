@@ -5,8 +5,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from regionwise.io.tsv import read_tsv
+from regionwise.palette import BLUE
 from regionwise.plot.maps import category_map, places, value_map
-from regionwise.plot.style import BLUE, new_figure, parts, row_of, say, titled
+from regionwise.plot.style import new_figure, parts, row_of, say, titled
 from regionwise.plot.variograms import regional_curves
 
 _IONS = 4

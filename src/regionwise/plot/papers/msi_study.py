@@ -4,8 +4,9 @@ import pandas as pd
 from matplotlib.figure import Figure, FigureBase
 
 from regionwise.io.tsv import read_tsv
+from regionwise.palette import PALETTE
 from regionwise.plot.boxes import MARKERS, offsets
-from regionwise.plot.style import PALETTE, new_figure, parts
+from regionwise.plot.style import new_figure, parts
 
 
 def draw(medians: str, clusters: int, reduced: bool, labels: dict[str, str]) -> Figure:

@@ -4,8 +4,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
 
 from regionwise.io.tsv import read_tsv
+from regionwise.palette import BLUE, GREY
 from regionwise.plot.maps import places, value_map
-from regionwise.plot.style import BLUE, GREY, panels, titled
+from regionwise.plot.style import panels, titled
 from regionwise.plot.variograms import fitted_curve
 
 

@@ -1,0 +1,59 @@
+"""A commented configuration and a sample sheet, to start a project from."""
+
+import csv
+import os
+import re
+from pathlib import Path
+
+from regionwise.errors import InputError
+from regionwise.io.locate import holds_spectra, source_files
+from regionwise.io.text import is_number, open_table
+from regionwise.project.bundle import CONFIG_NAME, ROOT
+from regionwise.project.sheet import UNSAFE_IN_NAMES
+
+SHEET_NAME = "samples.tsv"
+_COLUMNS = ("sample", "path", "modality", "coordinates", "labels", "gene_map", "n_regions", "condition")
+_GENERIC = re.compile(r"outs|binned_outputs|square_\d+um|raw|counts|peaks|data", re.IGNORECASE)
+
+
+def write_project(paths: list[Path], folder: Path) -> str:
+    """Write both files, or neither. Returns what to do next."""
+    if taken := [folder / name for name in (CONFIG_NAME, SHEET_NAME) if (folder / name).exists()]:
+        raise InputError(f"{taken[0]} exists already; move it away, or use --directory")
+    rows: dict[str, dict[str, str]] = {}
+    for path in paths:
+        source_files(path)
+        if path.is_dir() and folder.resolve().is_relative_to(path.resolve()):
+            raise InputError(f"{folder.resolve()} is inside the input {path}; start the project elsewhere")
+        name = stem = _name(path)
+        while name.casefold() in rows:
+            name = f"{stem}_{len(rows) + 1}" if name == stem else f"{name}_"
+        location = str(path) if path.is_absolute() else os.path.relpath(path.resolve(), folder.resolve())
+        rows[name.casefold()] = {"sample": name, "path": location, "modality": _modality(path)}
+
+    defaults = (ROOT / "config/config.yaml").read_text(encoding="utf-8")
+    folder.mkdir(parents=True, exist_ok=True)
+    settings = defaults.partition("\n# Benchmarks")[0].replace("config/demo.tsv", SHEET_NAME)
+    (folder / CONFIG_NAME).write_text(settings, encoding="utf-8")
+    with (folder / SHEET_NAME).open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, _COLUMNS, delimiter="\t", lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows.values())
+    return f"Wrote {folder / CONFIG_NAME} and {folder / SHEET_NAME}. Check both, then in that folder: regionwise run"
+
+
+def _name(path: Path) -> str:
+    """The file's name, or its folder's where that is as plain as `outs` or `raw.csv`."""
+    path = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
+    names = [path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem, *(p.name for p in path.parents)]
+    return UNSAFE_IN_NAMES.sub("_", next((name for name in names if name and not _GENERIC.fullmatch(name)), "sample"))
+
+
+def _modality(path: Path) -> str:
+    """A table whose columns are named by decimal numbers holds m/z values."""
+    if path.is_dir() or path.suffix.lower() in (".h5ad", ".h5"):
+        return "st"
+    if holds_spectra(path):
+        return "msi"
+    header = open_table(path).header
+    return "msi" if 2 * sum(is_number(name) and not name.isdigit() for name in header) > len(header) else "st"
