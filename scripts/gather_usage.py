@@ -11,4 +11,4 @@ with job(snakemake):
         for sample in snakemake.params.samples
         for log in sorted(Path("results/logs/samples", sample).glob("*.log"))
     ]
-    write_tsv(pd.DataFrame(rows, columns=["sample", "job", "seconds", "peak_mb"]), snakemake.output[0])
+    write_tsv(pd.DataFrame(rows, columns=["sample", "job", "cpu_seconds", "peak_mb"]), snakemake.output[0])

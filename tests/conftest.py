@@ -26,3 +26,11 @@ def data():
 def conda_prefix(tmp_path_factory):
     """Rule environments are built once for all tests, and kept between runs if SNAKEMAKE_CONDA_PREFIX is set."""
     return os.environ.get("SNAKEMAKE_CONDA_PREFIX") or tmp_path_factory.mktemp("conda")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep the tests that share a costly fixture on one worker."""
+    for item in items:
+        shared = [name for name in ("checkout", "conda_prefix") if name in item.fixturenames]
+        item.add_marker(pytest.mark.xdist_group("demo" if shared else item.path.stem))

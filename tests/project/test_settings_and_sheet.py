@@ -76,6 +76,7 @@ def test_sheets_as_people_save_them(tmp_path, text):
         ("b,a.csv,\nb,a.csv,", "sample 'b': the name is repeated"),
         ("../b,a.csv,", "sample '../b': a name becomes a folder"),
         ("..,a.csv,", "a name becomes a folder"),
+        ("$(touch x),a.csv,", "a name becomes a folder"),
         ("b,,", "sample 'b': 'path' is empty"),
         ("b,a.csv,two", "n_regions is 'two', but must be a whole number"),
     ],

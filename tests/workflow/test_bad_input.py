@@ -33,6 +33,7 @@ def test_bad_samples_get_one_line_each_and_the_good_one_finishes(tmp_path):
     assert len(run.messages) == len(CAUSES)
     for name, cause in CAUSES.items():
         assert any(line.startswith(f"sample '{name}': ") and cause in line for line in run.messages)
+    assert "no spot is left after QC" in (tmp_path / "results/index.html").read_text()
     assert "Traceback" not in run.output
     assert [folder.name for folder in (tmp_path / "results/samples").iterdir()] == ["good"]
     assert set(read_tsv(tmp_path / "results/samples/good/regions.tsv")["region"]) == {"isolated"}

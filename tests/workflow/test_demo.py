@@ -1,26 +1,18 @@
-import shutil
+import json
 
+import pandas as pd
 import pytest
-from helpers import ROOT, snakemake
+import scanpy as sc
+from helpers import snakemake
+from matplotlib.path import Path
 from sklearn.metrics import adjusted_rand_score
 
 from regionwise.io.tsv import read_tsv
 
 
-@pytest.fixture(scope="module")
-def checkout(tmp_path_factory):
-    """A copy of the project, so that tests can edit it, with a finished demo."""
-    root = tmp_path_factory.mktemp("checkout")
-    for folder in ("src", "workflow", "scripts", "envs", "config", "resources", "profiles"):
-        shutil.copytree(ROOT / folder, root / folder)
-    shutil.copy(ROOT / "Snakefile", root)
-    snakemake(root, root=root)
-    return root
-
-
 def test_the_planted_regions_markers_and_gene_sets_are_found(checkout):
     folder = checkout / "results/samples/demo"
-    regions = read_tsv(folder / "regions.tsv").query("region != 'isolated'")
+    regions = read_tsv(folder / "regions.tsv")
     assert adjusted_rand_score(regions["label"], regions["region"]) > 0.9
     truth = regions.groupby("region")["label"].agg(lambda labels: labels.mode()[0])
     markers = read_tsv(folder / "markers.tsv").query("marker")
@@ -44,7 +36,9 @@ def test_a_setting_reruns_only_what_depends_on_it(checkout):
     ("module", "reruns", "stays"),
     [
         ("plot/volcano.py", "draw_sample_figure", {"find_markers", "impute", "select_features"}),
-        ("denoise/base.py", "impute", {"detect_regions", "find_markers", "enrich"}),
+        ("denoise/counts/fit.py", "impute", {"detect_regions", "find_markers", "enrich"}),
+        ("denoise/mist.py", None, {"impute"}),
+        ("report/templates/map.js", "write_report", {"draw_sample_figure", "export_tables"}),
         ("annotate/markers.py", "find_markers", {"detect_regions", "impute"}),
         ("spatial/neighbours.py", "detect_regions", {"simulate_visium", "read"}),
     ],
@@ -52,10 +46,10 @@ def test_a_setting_reruns_only_what_depends_on_it(checkout):
 def test_an_edit_reruns_only_what_depends_on_it(checkout, module, reruns, stays):
     path = checkout / "src/regionwise" / module
     original = path.read_text()
-    path.write_text(original + "\nEDITED = True\n")
+    path.write_text(original + "\n")
     jobs = snakemake(checkout, "-n", root=checkout).jobs
     path.write_text(original)
-    assert reruns in jobs
+    assert reruns in jobs if reruns else not jobs
     assert not stays & set(jobs)
 
 
@@ -68,3 +62,64 @@ def test_the_msi_demo_is_masked_and_divided(checkout):
     assert adjusted_rand_score(tissue["label"], tissue["region"]) > 0.9
     assert read_tsv(folder / "markers.tsv").query("marker").groupby("region").size().tolist() == [10, 10, 10]
     assert read_tsv(folder / "variograms.tsv")["region"].nunique() == 3
+
+
+def test_snakemakes_own_report_has_the_captions(checkout, tmp_path):
+    snakemake(checkout, "--report", tmp_path / "report.html", root=checkout)
+    assert "Markers are red" in (tmp_path / "report.html").read_text()
+
+
+def test_scanpy_plots_the_result_as_it_is(checkout):
+    for sample in ("demo", "demo_msi"):
+        adata = sc.read_h5ad(checkout / f"results/samples/{sample}/result.h5ad")
+        with pytest.warns(FutureWarning):
+            [ax] = sc.pl.spatial(adata, color="region", show=False)
+        assert len(ax.images) == 1
+        assert len(ax.collections[0].get_paths()) == adata.n_obs
+
+
+def test_outlines_are_in_image_pixels_and_loupe_gets_every_barcode(checkout):
+    folder = checkout / "results/samples/demo"
+    regions, loupe = read_tsv(folder / "regions.tsv"), pd.read_csv(folder / "loupe.csv", dtype=str)
+    assert loupe.to_dict("list") == {"Barcode": list(regions["spot"]), "Region": list(regions["region"])}
+    pixels = pd.read_csv(checkout / "results/simulated/visium/spatial/tissue_positions.csv", index_col=0)
+    points = pixels.loc[regions["spot"], ["pxl_col_in_fullres", "pxl_row_in_fullres"]]
+    for feature in json.loads((folder / "regions.geojson").read_text())["features"]:
+        inside = (
+            sum(
+                Path(ring).contains_points(points) for polygon in feature["geometry"]["coordinates"] for ring in polygon
+            )
+            % 2
+        )
+        assert ((regions["region"] == feature["properties"]["name"]) == inside).all()
+
+
+def test_the_report_works_offline_in_a_browser(checkout, open_page):
+    page = open_page(checkout / "results/index.html")
+    page.get_by_role("link", name="demo", exact=True).first.click()
+    canvas, seen = page.locator("#map"), set()
+
+    def assert_redrawn():
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        picture = canvas.evaluate("(canvas) => canvas.toDataURL()")
+        assert picture not in seen
+        seen.add(picture)
+
+    assert_redrawn()
+    page.select_option("#layer", label="Confidence")
+    assert_redrawn()
+    page.select_option("#layer", index=4)
+    assert_redrawn()
+    page.check("#denoised")
+    assert_redrawn()
+    canvas.hover()
+    spot, region = page.inner_text("#tooltip").splitlines()[:2]
+    expected = read_tsv(checkout / "results/samples/demo/regions.tsv").set_index("spot").at[spot, "region"]
+    assert region == f"Regions: {expected}"
+    page.mouse.wheel(0, -100)
+    page.wait_for_timeout(200)
+    assert_redrawn()
+
+    page.fill("#enrichment-search", "programme b")
+    assert page.locator("#enrichment tbody tr td:nth-child(3)").all_inner_texts() == ["Programme B"]
+    assert "optimistic" in page.inner_text("#methods")

@@ -1,6 +1,7 @@
 """A suggested name for each region, with the evidence for it."""
 
 import re
+from typing import Any
 
 import pandas as pd
 
@@ -17,7 +18,8 @@ def suggest_names(
 
     `regions` is each spot's region. `prefix` goes before a feature, as "m/z " does.
     """
-    sizes, names, rows = regions.value_counts(), {}, []
+    sizes, rows = regions.value_counts(), []
+    names: dict[str, Any] = {}
     convincing = enrichment[(enrichment["p_adjusted"] < _MAX_P_ADJUSTED) & (enrichment["overlap"] >= _MIN_OVERLAP)]
     for term in convincing.sort_values("p_adjusted", kind="stable").itertuples():
         if term.region not in names and all(term.term != taken.term for taken in names.values()):
@@ -30,6 +32,9 @@ def suggest_names(
         )
         if term := names.get(region):
             name = re.sub(r"\s*\(GO:\d+\)$", "", term.term)
-            evidence += f" {term.overlap} of this term's {term.set_size} genes are markers ({term.library}, adjusted p = {term.p_adjusted:.1g})."
+            evidence += (
+                f" {term.overlap} of this term's {term.set_size} genes are markers "
+                f"({term.library}, adjusted p = {term.p_adjusted:.1g})."
+            )
         rows.append((region, sizes[region], name, evidence))
     return pd.DataFrame(rows, columns=["region", "spots", "name", "evidence"])

@@ -20,6 +20,7 @@ from regionwise.names import region_order
 from regionwise.palette import colours
 from regionwise.spatial.neighbours import find_lattice
 
+UNITS = {True: "log2(CPM + 1)", False: "% of ion current"}
 _MAX_DISCS = 30_000
 _MAX_RASTER_SIDE = 2_000
 
@@ -112,7 +113,12 @@ def value_map(
     )
     paint(ax, xy, np.asarray(scale.to_rgba(np.ma.masked_invalid(values))))
     if label is not None:
-        ax.figure.colorbar(scale, ax=ax, label=label, shrink=0.7, aspect=18, pad=0.02)
+        ax.figure.colorbar(scale, cax=ax.inset_axes((1.02, 0.1, 0.04, 0.8)), label=label)
+
+
+def displayed(cpm: Array, is_counts: bool) -> Array:
+    """Each field's usual scale, in `UNITS`."""
+    return np.log2(cpm + 1) if is_counts else cpm / 1e4
 
 
 def value_limits(*values: Array) -> tuple[float, float]:
@@ -134,10 +140,19 @@ def draw_image(ax: Axes, image: TissueImage) -> None:
 def draw_outlines(ax: Axes, outlines: Outlines, palette: Mapping[str, str] | None = None) -> None:
     for region, polygons in outlines.items():
         rings = [ring for polygon in polygons for ring in polygon]
+        thin = 0.4 if len(rings) > 50 else 1  # many small rings would hide what they outline
         style: Any = (
-            {"colors": palette[region], "linewidths": 1.5} if palette else {"colors": "black", "linewidths": 0.6}
+            {"colors": palette[region], "linewidths": 1.5 * thin}
+            if palette
+            else {"colors": "black", "linewidths": 0.6 * thin}
         )
         ax.add_collection(LineCollection(rings, rasterized=len(rings) > 500, **style), autolim=False)
+
+
+def height_for(xy: Array, width: float) -> float:
+    """The height of a panel whose map is `width` wide, with room for a title."""
+    across, down = np.nanmax(xy, axis=0) - np.nanmin(xy, axis=0)
+    return 0.6 + width * float(np.clip(down / (across or 1), 0.4, 1.1))
 
 
 def places(table: pd.DataFrame) -> Array:

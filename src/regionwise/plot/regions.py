@@ -12,6 +12,7 @@ from regionwise.plot.maps import (
     category_map,
     draw_image,
     draw_outlines,
+    height_for,
     paint,
     places,
     value_map,
@@ -24,7 +25,7 @@ def draw(regions: str, outlines: str, prepared: str) -> Figure:
     image, xy = TissueImage.from_uns(read_part(prepared, "uns")), places(table)
     extras = [name for name in ("confidence", "label") if name in table]
     n = 1 + bool(image) + len(extras)
-    figure, axes = panels(n, 2 if n == 4 else 3, 5.2, 4.2)
+    figure, axes = panels(n, 2 if n == 4 else 3, 5.2, height_for(xy, 3.5))
 
     ax = axes.pop(0)
     category_map(ax, xy, table["region"])

@@ -19,7 +19,7 @@ def draw(variograms: str) -> Figure:
         say(axes[0], "No region has enough pixels for a variogram.")
     for ax, (ion, table) in zip(axes, ions, strict=False):
         regional_curves(ax, table)
-        ax.set_title(f"{ion} (log2 intensity)")
+        ax.set_title(f"m/z {ion} (% of ion current)")
     return figure
 
 

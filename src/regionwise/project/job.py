@@ -26,7 +26,7 @@ def job(snakemake: Any) -> Iterator[None]:
     logging.captureWarnings(True)
     logger.setLevel(logging.INFO)
     logger.info("%s started", snakemake.rule)
-    start = time.monotonic()
+    start = time.process_time()
     try:
         yield
     except Exception as error:
@@ -37,12 +37,14 @@ def job(snakemake: Any) -> Iterator[None]:
         log_failures(log, [f"sample {sample!r}: {cause}" if sample else cause])
         sys.exit(1)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    logger.info("%s finished in %.1f s, with a peak of %.0f MB", snakemake.rule, time.monotonic() - start, peak)
+    logger.info(
+        "%s finished in %.1f s of CPU, with a peak of %.0f MB", snakemake.rule, time.process_time() - start, peak
+    )
 
 
 def usage(log: Path) -> tuple[float, float]:
-    """The seconds and megabytes that a finished job logged."""
-    seconds, megabytes = re.findall(r"finished in (\S+) s, with a peak of (\S+) MB", log.read_text("utf-8"))[-1]
+    """The CPU seconds and megabytes that a finished job logged."""
+    seconds, megabytes = re.findall(r"finished in (\S+) s of CPU, with a peak of (\S+) MB", log.read_text("utf-8"))[-1]
     return float(seconds), float(megabytes)
 
 

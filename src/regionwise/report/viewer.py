@@ -13,7 +13,7 @@ from PIL import Image
 from regionwise.arrays import Array
 from regionwise.names import FILTERED, region_order
 from regionwise.palette import colours
-from regionwise.plot.maps import TissueImage, places, value_limits
+from regionwise.plot.maps import UNITS, TissueImage, displayed, places, value_limits
 from regionwise.spatial.neighbours import find_lattice
 
 _MAX_NAMED_SPOTS = 50_000
@@ -40,11 +40,14 @@ def map_data(regions: pd.DataFrame, shown: AnnData, image: TissueImage | None, i
     if "label" in spots:
         labels = spots["label"].replace("", "no label")
         layers.append(_categories("Supplied labels", labels, sorted(labels.unique())))
-    unit = "log2(CPM + 1)" if is_counts else "log2(ppm of ion current + 1)"
     for j, (feature, role) in enumerate(shown.var["role"][: max(1, _MAX_VALUES // (2 * len(xy)))].items()):
-        logs = {name: np.log2(values[:, j] + 1) for name, values in {"measured": shown.X, **shown.layers}.items()}
+        maps = {
+            name: displayed(values[:, j], is_counts) for name, values in {"measured": shown.X, **shown.layers}.items()
+        }
         layers.append(
-            _scale(f"{'' if is_counts else 'm/z '}{feature} ({role})", unit, logs, value_limits(*logs.values()))
+            _scale(
+                f"{'' if is_counts else 'm/z '}{feature} ({role})", UNITS[is_counts], maps, value_limits(*maps.values())
+            )
         )
     return {
         "xy": _packed(np.round((xy - low) / step), "<u2"),

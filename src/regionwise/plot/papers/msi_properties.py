@@ -1,12 +1,11 @@
 """Prasad 2022, Figure 3: distributions and variograms of real ions and of simulated variables."""
 
 import anndata
-import numpy as np
 from matplotlib.figure import Figure
 
 from regionwise.io.tsv import read_tsv
 from regionwise.palette import BLUE
-from regionwise.plot.maps import category_map, places, value_map
+from regionwise.plot.maps import category_map, displayed, places, value_map
 from regionwise.plot.style import new_figure, parts, row_of, say, titled
 from regionwise.plot.variograms import regional_curves
 
@@ -18,11 +17,11 @@ def draw(shown: str, variograms: str, strips: str, strip_variograms: str) -> Fig
     overview, images, densities, *simulated = parts(figure, 6, height_ratios=[1.2, 1, 0.8, 1, 1, 1])
 
     ions, curves = anndata.read_h5ad(shown), read_tsv(variograms)
-    xy, logs = ions.obsm["spatial"], np.log2(ions.X + 1)
+    xy, percent = ions.obsm["spatial"], displayed(ions.X, is_counts=False)
     regions, example, curve = row_of(overview, 3)
     category_map(regions, xy, ions.obs["region"])
     titled(regions, "A", "Real image: regions")
-    value_map(example, xy, logs[:, 0], "log2 intensity")
+    value_map(example, xy, percent[:, 0], "% of ion current")
     example.set_title(f"m/z {ions.var_names[0]}")
     if len(curves):
         regional_curves(curve, curves[curves["feature"] == ions.var_names[0]])
@@ -31,7 +30,7 @@ def draw(shown: str, variograms: str, strips: str, strip_variograms: str) -> Fig
         say(curve, "No region has enough pixels for a variogram.")
     n = min(_IONS, ions.n_vars)
     for image, density, ion, values in zip(
-        row_of(images, n), row_of(densities, n), ions.var_names, ions.X.T / 1e4, strict=False
+        row_of(images, n), row_of(densities, n), ions.var_names, percent.T, strict=False
     ):
         value_map(image, xy, values, "% of ion current")
         image.set_title(f"m/z {ion}")

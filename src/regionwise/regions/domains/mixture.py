@@ -7,6 +7,9 @@ from regionwise.arrays import Array, Sparse, group_sums
 from regionwise.spatial.neighbours import averaging
 
 COHESION = 3.0  # log odds in favour of a label that all of a location's neighbours have
+# A pixel that misses an ion is an outlier, which a region's own covariance turns into overwhelming evidence.
+# So a second round caps that evidence below what a pixel's neighbours can give.
+MAX_OWN_EVIDENCE = 1.5
 _STARTS = 10
 _START_POINTS = 10_000
 _MAX_STEPS = 30
@@ -24,9 +27,15 @@ class Mixture:
             return np.zeros(len(self._points), int)
         chosen = np.random.default_rng(seed).permutation(len(self._points))[: max(_START_POINTS, n_regions)]
         labels = KMeans(n_regions, n_init=_STARTS, random_state=seed).fit(self._points[chosen]).predict(self._points)
+        labels = self._refine(labels, n_regions, np.inf)
+        return labels if self._shared else self._refine(labels, n_regions, MAX_OWN_EVIDENCE)
+
+    def _refine(self, labels: Array, n_regions: int, max_evidence: float) -> Array:
         belief = np.eye(n_regions, dtype=np.float32)[labels]
         for _ in range(_MAX_STEPS):
-            odds = self._log_densities(self.aligned(labels), belief) + COHESION * (self._neighbour_mean @ belief)
+            own = self._log_densities(self.aligned(labels), belief)
+            own = np.maximum(own - own.max(axis=1, keepdims=True), -max_evidence)
+            odds = own + COHESION * (self._neighbour_mean @ belief)
             belief = np.exp(np.maximum(odds - odds.max(axis=1, keepdims=True), -50))
             belief /= belief.sum(axis=1, keepdims=True)
             update = belief.argmax(axis=1)

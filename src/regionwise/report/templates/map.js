@@ -92,7 +92,7 @@ const payload = JSON.parse(document.getElementById("payload").textContent);
     } else {
       const ramp = element("div", "ramp");
       ramp.style.background = `linear-gradient(to right, ${data.ramp.join(",")})`;
-      const ends = shown.limits.map((end) => element("span", "", end.toFixed(1)));
+      const ends = shown.limits.map((end) => element("span", "", end.toPrecision(2)));
       legend.replaceChildren(shown.unit, ramp, element("div", "ends", ...ends));
     }
     redraw();
@@ -104,7 +104,7 @@ const payload = JSON.parse(document.getElementById("payload").textContent);
     const [low, high] = shown.limits;
     // Values beyond the colour scale were stored as its ends.
     const bound = !shown.unit ? "" : code === 255 ? "at least " : code === 0 && low > 0 ? "at most " : "";
-    return `${shown.title}: ${bound}${(low + (high - low) * code / 255).toFixed(shown.unit ? 1 : 2)}`;
+    return `${shown.title}: ${bound}${(low + (high - low) * code / 255).toPrecision(2)}`;
   }
 
   function hover(event) {

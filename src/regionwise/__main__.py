@@ -1,0 +1,3 @@
+from regionwise.project.cli import main
+
+main()

@@ -1,0 +1,112 @@
+"""The same regions, however the workflow is installed and wherever its jobs run."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT
+
+from regionwise.io.tsv import read_tsv
+
+needs_uv = pytest.mark.skipif(not shutil.which("uv"), reason="needs uv on the PATH")
+
+
+def call(*command, cwd):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True, timeout=900)
+    assert done.returncode == 0, (done.stdout + done.stderr)[-4000:]
+    return done.stdout + done.stderr
+
+
+def install(folder, *requirements):
+    """A fresh environment's `bin`. uv takes the pinned versions from the project's own settings."""
+    call("uv", "venv", "--python", sys.executable, folder, cwd=ROOT)
+    call("uv", "pip", "install", "--python", folder, *requirements, cwd=ROOT)
+    return folder / "bin"
+
+
+def assert_same_regions(folder, checkout):
+    for sample in ("demo", "demo_msi"):
+        here, local = (read_tsv(root / f"results/samples/{sample}/regions.tsv") for root in (folder, checkout))
+        assert here["region"].tolist() == local["region"].tolist()
+
+
+@pytest.fixture
+def empty(tmp_path):
+    (tmp_path / "empty").mkdir()
+    return tmp_path / "empty"
+
+
+@needs_uv
+def test_a_wheel_runs_the_demo_and_a_reinstall_from_git_reruns_nothing(checkout, tmp_path, empty):
+    call("uv", "build", "--wheel", "--out-dir", tmp_path, cwd=checkout)
+    [wheel] = tmp_path.glob("*.whl")
+    regionwise = install(tmp_path / "env", wheel) / "regionwise"
+    call(regionwise, "run", "--cores", "2", cwd=empty)
+    assert_same_regions(empty, checkout)
+    assert (empty / "results/index.html").exists()
+
+    git = [
+        "git",
+        "--git-dir",
+        tmp_path / "repo.git",
+        "--work-tree",
+        checkout,
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.org",
+    ]
+    for step in (["init"], ["add", "--all"], ["commit", "--message", "Copy"]):
+        call(*git, *step, cwd=checkout)
+    address = f"regionwise @ git+{(tmp_path / 'repo.git').as_uri()}"
+    call("uv", "pip", "install", "--python", tmp_path / "env", "--reinstall-package", "regionwise", address, cwd=ROOT)
+    assert "Nothing to be done" in call(regionwise, "run", cwd=empty)
+    call(regionwise, "run", "results/samples/demo/regions.tsv", "--configfile", "mist.yaml", cwd=empty)
+    assert "isolated" in set(read_tsv(empty / "results/samples/demo/regions.tsv")["region"])
+
+
+@needs_uv
+@pytest.mark.skipif(not shutil.which("conda"), reason="needs conda on the PATH")
+def test_conda_environments_suffice_on_a_host_with_only_snakemake(checkout, tmp_path, empty, conda_prefix):
+    snakemake = install(tmp_path / "host", "snakemake") / "snakemake"
+    call(
+        snakemake,
+        "--snakefile",
+        checkout / "Snakefile",
+        "--cores",
+        "2",
+        "--conda-prefix",
+        conda_prefix,
+        "--sdm",
+        "conda",
+        cwd=empty,
+    )
+    assert_same_regions(empty, checkout)
+
+
+@pytest.mark.skipif(not shutil.which("slurmctld") or os.geteuid() != 0, reason="needs SLURM's daemons, and root")
+def test_the_demo_on_slurm(checkout, tmp_path_factory, empty):
+    cluster = [
+        "unshare",
+        "--net",
+        "--mount",
+        "bash",
+        ROOT / "tests/workflow/one_node_slurm.sh",
+        tmp_path_factory.mktemp("slurm"),
+    ]
+    workflow = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "--snakefile",
+        checkout / "Snakefile",
+        "--profile",
+        checkout / "profiles/slurm",
+    ]
+    # Without an accounting database there is no sacct, and no account.
+    site = ["--slurm-status-command", "squeue", "--slurm-no-account", "--slurm-init-seconds-before-status-checks", "1"]
+    output = call(*cluster, *workflow, *site, "--seconds-between-status-checks", "1", "--cores", "2", cwd=empty)
+    assert output.count("has been submitted with SLURM jobid") > 30
+    assert_same_regions(empty, checkout)
