@@ -32,6 +32,8 @@ FORMS = {
     "genes in rows": TABLE.T.to_csv(),
     "genes in rows, named": TABLE.T.rename_axis("Gene").to_csv(sep="\t"),
     "genes and coordinates in rows": WITH_XY.T.to_csv(),
+    "a note with a line break": WITH_XY.assign(note="one\ntwo").to_csv(),
+    "no-break spaces": CLEAN.replace(",", "\xa0,"),
     "metadata columns": WITH_XY.assign(total_counts=9, note="a, b").to_csv(),
 }
 
@@ -103,6 +105,9 @@ def test_ids_and_symbols_are_both_kept(tmp_path):
         (CLEAN + "9x9,1,2,3,many,5\n", "line 18, column 'g3': 'many' is not"),
         (CLEAN + "0x0,1,2,3,4,5\n", "repeats the spot '0x0'"),
         (FORMS["tabs"] + "9x9\t1,000\t2\t3\t4\t5\n", "thousands separator"),
+        (CLEAN + "Total,1,2,3,4,5\n", "row or column 'Total'"),
+        (CLEAN + '"9x9,1,2,3,4,5\n', "line 18: a quote is opened"),
+        ("x,y,,g1\n1,1,2,3\n", "values without a name"),
         (",g1,g2\n", "no rows"),
         ("", "is empty"),
     ],
@@ -112,3 +117,15 @@ def test_bad_tables_get_one_line(tmp_path, text, cause):
     with pytest.raises(rw.InputError, match=cause) as caught:
         rw.read(write(tmp_path, text))
     assert "\n" not in str(caught.value)
+
+
+def test_a_spot_that_a_full_list_of_positions_lacks_is_an_error(tmp_path):
+    side = WITH_XY[["x", "y"]].assign(in_tissue=[1] * 15 + [0])[1:]
+    with pytest.raises(rw.InputError, match=r"1 of 16 spots have no coordinates .*'0x0'"):
+        rw.read(write(tmp_path, CLEAN), coordinates=write(tmp_path, side.to_csv(), "xy.csv"))
+
+
+def test_masses_are_named_alike_however_they_were_saved(tmp_path):
+    adata = rw.read(write(tmp_path, "X;Y;400,12;X500.5;m/z 600.25\n1;1;0,5;2;3\n2;1;1,25;2;3\n"), modality="msi")
+    assert list(adata.var_names) == ["400.12", "500.5", "600.25"]
+    assert adata.X[:, 0].toarray().ravel().tolist() == [0.5, 1.25]

@@ -102,3 +102,8 @@ def test_what_the_snakefile_imports_needs_no_numpy():
     ]
     program = "\n".join([*imports, "load_settings({})", "import sys", "print({'numpy', 'pandas'} & set(sys.modules))"])
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_conditions_ignore_letter_case(tmp_path):
+    samples = sheet(tmp_path, "sample,path,condition\na,a.csv,Treated\nb,a.csv,treated\n").samples
+    assert [sample.condition for sample in samples.values()] == ["Treated", "Treated"]

@@ -82,6 +82,8 @@ def read(
     _check_values(adata.X, source, are_counts=modality == "st")
 
     attach.attach_coordinates(adata, source, coordinates_file)
+    if modality == "msi":
+        adata.var["symbol"] = attach.plain_masses(adata.var["symbol"])
     attach.name_features(adata, Path(gene_map) if gene_map else None)
     if labels:
         attach.attach_labels(adata, str(labels))

@@ -33,8 +33,8 @@ def attach_coordinates(adata: AnnData, source: Path, coordinates: Path | None) -
         table = side_tables.read_spot_table(coordinates)
         rows, _ = side_tables.match_rows(table, adata.obs_names, _grid(adata), coordinates)
         if (flags := side_tables.tissue_flags(table)) is not None:
-            # A file that marks the tissue may list nothing else.
-            in_tissue &= np.append(flags, False)[rows]
+            # A spot that a selection leaves out is not selected. Any other file must list every spot.
+            in_tissue &= np.append(flags, "selected" not in table)[rows]
         if axes := positions.coordinate_columns(list(table)):
             xy = np.vstack([side_tables.numbers(table, axes, coordinates), [np.nan, np.nan]])[rows]
         elif flags is None:
@@ -104,6 +104,11 @@ def name_features(adata: AnnData, gene_map: Path | None) -> None:
         known = side_tables.read_gene_map(gene_map, ids)
         symbols = [known.get(side_tables.unversioned(i), symbol) for i, symbol in zip(ids, symbols, strict=True)]
     adata.var = pd.DataFrame({"gene_id": ids, "symbol": symbols}, index=make_index_unique(pd.Index(symbols)))
+
+
+def plain_masses(names: pd.Series) -> pd.Series:
+    """`400,12`, `X400.12` and `m/z 400.12` all become `400.12`."""
+    return names.str.replace(r"(?i)^(?:x|m[/._]?z[ _.]?)?(\d+)[.,](\d+)$", r"\1.\2", regex=True)
 
 
 def _id_and_symbol(name: str) -> tuple[str, str]:

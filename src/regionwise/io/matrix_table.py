@@ -1,7 +1,7 @@
 """A table of counts or peak intensities, streamed into a sparse matrix."""
 
 from collections.abc import Collection
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +23,7 @@ _METADATA = {
     *("z", "label", "cluster", "region", "total_counts", "n_counts", "n_genes", "n_genes_by_counts"),
     *("ncount_spatial", "nfeature_spatial", "ncount_rna", "nfeature_rna", "seurat_clusters", "tic"),
 }
+_SUMS = {"total", "totals", "grand_total", "sum"}
 _ROW_NAMES = {"", "unnamed_0", "index"}
 _FEATURE_COLUMNS = {"gene", "genes", "gene_id", "gene_name", "symbol", "gene_symbol", "feature", "mz", "m_z"}
 
@@ -42,11 +43,11 @@ def read_matrix_table(path: Path, known_spots: Collection[str] = ()) -> AnnData:
     if repeated := [key for key in geometry if keys.count(key) > 1]:
         raise InputError(f"{path} repeats the column {examples(repeated)}")
     numeric = [i for i, key in enumerate(keys) if key in geometry]
+    leading = len(list(takewhile((_ROW_NAMES | _FEATURE_COLUMNS | _METADATA).__contains__, keys)))
     text = [
         i
         for i, key in enumerate(keys)
-        if i not in numeric
-        and (key in _METADATA or (i < 3 and key in _ROW_NAMES | _FEATURE_COLUMNS) or _holds_text(table, i))
+        if i not in numeric and (i < leading or key in _METADATA or _holds_text(table, i))
     ]
     if len(text) + len(numeric) == len(keys):
         raise InputError(f"{path} has no column of numbers (its header reads {examples(table.header)})")
@@ -166,6 +167,8 @@ def _assemble(values: Sparse, obs: pd.DataFrame, var: pd.DataFrame, path: Path) 
     else:
         raise InputError(f"{path} has neither spot ids nor x and y columns")
     obs = obs.drop(columns=[key for key in obs if key.startswith("column_") or key in _ROW_NAMES])
+    if sums := [name for name in (ids[0], ids[-1], *var["name"].iloc[[0, -1]]) if column_key(name) in _SUMS]:
+        raise InputError(f"{path} has a row or column {sums[0]!r}, which would count as data; delete it")
     adata = AnnData(values, obs=obs.set_axis(np.arange(len(obs)).astype(str)))
     adata.obs_names = ids
     adata.var["symbol"] = var["name"].to_numpy()

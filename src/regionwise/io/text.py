@@ -14,6 +14,7 @@ from regionwise.errors import InputError
 
 # In order of trust: commas also serve as decimal marks, and spaces occur inside names.
 _SEPARATORS = ("\t", ";", ",", "|", " ")
+_OPEN_QUOTE = re.compile(r'(^|[\t;,])"([^"]|"")*$')
 _PREVIEW_LINES = 60
 MISSING = frozenset({"", "na", "nan", "n/a", "#n/a", "null"})
 
@@ -23,13 +24,24 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as handle:
-            for number, line in enumerate(handle, start=1):
-                if line.strip(' \t\n,;"\xa0'):
-                    yield number, line.rstrip("\n")
+            lines = enumerate((line.rstrip("\n").replace("\xa0", " ") for line in handle), start=1)
+            for number, line in lines:
+                if line.count('"') % 2 and _OPEN_QUOTE.search(line):  # a cell with a line break in it
+                    line = _with_rest_of_cell(line, lines, f"{path}, line {number}")
+                if line.strip(' \t,;"'):
+                    yield number, line
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8'") from None
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _with_rest_of_cell(line: str, lines: Iterator[tuple[int, str]], place: str) -> str:
+    for _, more in islice(lines, _PREVIEW_LINES):
+        line += " " + more
+        if line.count('"') % 2 == 0:
+            return line
+    raise InputError(f"{place}: a quote is opened and never closed")
 
 
 def split(line: str, separator: str) -> list[str]:

@@ -12,7 +12,7 @@ from jsonschema.exceptions import best_match
 
 from regionwise.errors import InputError, examples
 from regionwise.io.locate import holds_spectra, source_files
-from regionwise.io.text import open_table
+from regionwise.io.text import MISSING, open_table
 from regionwise.project.bundle import is_made_by_workflow, resolve
 from regionwise.project.settings import load_schema
 
@@ -72,6 +72,11 @@ def read_sheet(path: Path) -> Sheet:
     if not rows:
         raise InputError(f"{path} lists no sample")
 
+    spellings: dict[str, str] = {}
+    for row in rows.values():
+        if "condition" in row:  # "Treated" and "treated" are one group
+            row["condition"] = spellings.setdefault(row["condition"].casefold(), row["condition"])
+
     uses = Counter(_folder_name(row.get("sample", "")) for row in rows.values())
     samples, problems = {}, []
     for line, row in rows.items():
@@ -92,7 +97,11 @@ def _folder_name(name: str) -> str:
 
 def _sample(row: dict[str, str], validator: Draft202012Validator, folder: Path) -> Sample:
     # R writes NA for an empty cell. A sample or a condition may really have that name.
-    row = {key: cell for key, cell in row.items() if cell != "NA" or key in ("sample", "path", "condition")}
+    row = {
+        key: cell
+        for key, cell in row.items()
+        if cell.casefold() not in MISSING or key in ("sample", "path", "condition")
+    }
     if "modality" in row:
         row["modality"] = row["modality"].lower()
     if error := best_match(validator.iter_errors(row)):

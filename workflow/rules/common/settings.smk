@@ -45,6 +45,9 @@ REGISTRY = read_registry()
 SEED = SETTINGS["seed"]
 REFUSED = ["results/work/refused_rows"] if SHEET.problems else []
 
+# Snakemake takes <word> in any path for a variable, with no way to escape it. We use none, and a name may hold one.
+workflow.pathvars.apply = lambda path: path
+
 # Scripts read this one setting from `config`: as a parameter, a new mirror would fetch every file again.
 config["data_mirror"] = SETTINGS["data_mirror"] and str(located(SETTINGS["data_mirror"]))
 
