@@ -36,3 +36,10 @@ def test_enrichment_is_hypergeometric_on_the_tested_genes_in_any_case(tmp_path):
     assert (row.library, row.term, row.genes) == ("mine", "hit", ";".join(genes[4:10]))
     assert row.p_value == pytest.approx(stats.hypergeom.sf(5, 100, 20, 10))
     assert rw.enrich(markers, []).empty
+
+
+def test_a_gene_that_ranks_lower_is_no_marker_whatever_its_mean():
+    values = np.repeat([0.0, 1e4, 5], [49, 1, 50])[:, None]
+    first = compare_groups(values, np.arange(100) // 50, ["1", "2"], pd.Index(["spike"])).iloc[0]
+    assert first["log2_fold_change"] > 1 > 1e6 * first["p_adjusted"]
+    assert not first["marker"]

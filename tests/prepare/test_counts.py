@@ -48,3 +48,12 @@ def test_real_samples_pass_and_get_regions_by_default(data, path):
     rw.detect_regions(prepared)
     assert prepared.n_obs >= 0.95 * adata.n_obs
     assert {"1", "2"} <= set(prepared.obs["region"])
+
+
+def test_an_anndata_from_elsewhere_is_checked_too():
+    adata = slide(500)
+    with pytest.raises(rw.InputError, match="no coordinates"):
+        rw.preprocess(AnnData(adata.X))
+    adata.X = adata.X.log1p()
+    with pytest.raises(rw.InputError, match="log-transformed"):
+        rw.preprocess(adata)

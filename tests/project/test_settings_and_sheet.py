@@ -77,6 +77,7 @@ def test_sheets_as_people_save_them(tmp_path, text):
         ("../b,a.csv,", "sample '../b': a name becomes a folder"),
         ("..,a.csv,", "a name becomes a folder"),
         ("$(touch x),a.csv,", "a name becomes a folder"),
+        ("b,a{1}.csv,", "has braces"),
         ("b,,", "sample 'b': 'path' is empty"),
         ("b,a.csv,two", "n_regions is 'two', but must be a whole number"),
     ],

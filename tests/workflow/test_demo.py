@@ -69,6 +69,7 @@ def test_snakemakes_own_report_has_the_captions(checkout, tmp_path):
     assert "Markers are red" in (tmp_path / "report.html").read_text()
 
 
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
 def test_scanpy_plots_the_result_as_it_is(checkout):
     for sample in ("demo", "demo_msi"):
         adata = sc.read_h5ad(checkout / f"results/samples/{sample}/result.h5ad")

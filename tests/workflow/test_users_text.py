@@ -15,11 +15,11 @@ FULL = "<script>"  # the one sample that goes all the way, to keep the test shor
 def results(tmp_path_factory):
     folder, table = tmp_path_factory.mktemp("text"), small_table()
     table[table.columns[: len(NAMES)]] += 500 * (pd.RangeIndex(len(table)) < 72)[:, None]
-    table.rename(columns=dict(zip(table, NAMES, strict=False))).to_csv(folder / "counts {1}.csv")
+    table.rename(columns=dict(zip(table, NAMES, strict=False))).to_csv(folder / "my counts.csv")
     pd.DataFrame({"spot": table.index, "label": NAMES * 18}).to_csv(folder / "labels.csv", index=False)
     (folder / "sets.gmt").write_text("\t".join(["=SUM(A1)<b>", "", *NAMES]), encoding="utf-8")
     rows = [
-        {"sample": name, "path": "counts {1}.csv", "labels": "labels.csv", "condition": NAMES[i % 2]}
+        {"sample": name, "path": "my counts.csv", "labels": "labels.csv", "condition": NAMES[i % 2]}
         for i, name in enumerate(SAMPLES)
     ]
     targets = [f"results/samples/{FULL}/{file}" for file in ("report.html", "tables.xlsx", "figures/features.png")]

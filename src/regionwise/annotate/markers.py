@@ -33,7 +33,7 @@ def compare_groups(
     """Two-sided Wilcoxon test (normal approximation) with Benjamini-Hochberg per group.
 
     Rows of a negative group are left out. Values must not be negative. The fold change is
-    (mean + 1) / (other mean + 1). Markers come first, strongest on top.
+    (mean + 1) / (other mean + 1). Markers come first, those that separate best on top.
     """
     if len(names) < 2:
         return pd.DataFrame(columns=COLUMNS).astype({"marker": bool})
@@ -51,10 +51,11 @@ def compare_groups(
         adjusted = stats.false_discovery_control(p)
         mean, other_mean = sums[group] / own, np.maximum(sums.sum(axis=0) - sums[group], 0) / other
         fold = (mean + 1) / (other_mean + 1)
-        marker = (fold > min_fold_change) & (adjusted < max_p_adjusted)
+        # A few extreme spots can raise the mean of a feature whose ranks are lower.
+        marker = (fold > min_fold_change) & (adjusted < max_p_adjusted) & (shift > 0)
         cells = (name, features, np.log2(fold), p, adjusted, marker, z, mean, other_mean)
         table = pd.DataFrame(dict(zip(COLUMNS, cells, strict=True)))
-        tables.append(table.sort_values(["marker", "z_score"], ascending=False, kind="stable"))
+        tables.append(table.iloc[np.lexsort((-shift, ~marker))])
     return pd.concat(tables, ignore_index=True)
 
 

@@ -10,7 +10,9 @@ from scipy import sparse
 
 from regionwise.api.state import is_counts, record
 from regionwise.arrays import subset, totals
+from regionwise.errors import InputError
 from regionwise.prepare import filters
+from regionwise.prepare.checks import check_values
 from regionwise.prepare.counts import counts_per_million
 from regionwise.prepare.ion_images import median_filter
 from regionwise.spatial.neighbours import neighbour_graph
@@ -44,6 +46,9 @@ def preprocess(adata: AnnData, **settings: Any) -> AnnData:
 def preprocess_with_table(adata: AnnData, *, smooth: bool = True, **settings: Any) -> tuple[AnnData, pd.DataFrame]:
     """As `preprocess`, with a row for every input location that says why it was dropped, if it was."""
     values = sparse.csr_matrix(adata.X, dtype=np.float32)
+    check_values(values, "the AnnData", are_counts=is_counts(adata))
+    if "spatial" not in adata.obsm:
+        raise InputError("the AnnData has no coordinates in obsm['spatial']")
     table = pd.DataFrame(np.asarray(adata.obsm["spatial"], dtype=np.float64)[:, :2], columns=["x", "y"])
     table.insert(0, "spot", adata.obs_names)
     table["total"] = totals(values, axis=1)

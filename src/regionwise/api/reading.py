@@ -5,11 +5,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from anndata import AnnData
 
 from regionwise.api.spectra import read_spectra
-from regionwise.arrays import Sparse, blocks
 from regionwise.errors import InputError, examples
 from regionwise.io import attach, positions
 from regionwise.io.h5ad import read_h5ad
@@ -18,6 +16,7 @@ from regionwise.io.matrix_table import read_matrix_table
 from regionwise.io.side_tables import read_spot_table
 from regionwise.io.space_ranger import read_space_ranger
 from regionwise.names import FORMAT_VERSION
+from regionwise.prepare.checks import check_values
 
 AnyPath = str | PathLike[str]
 
@@ -79,7 +78,7 @@ def read(
         raise InputError(f"{source} repeats the spot {examples(adata.obs_names[adata.obs_names.duplicated()])}")
     adata.X.sum_duplicates()
     adata.X.eliminate_zeros()
-    _check_values(adata.X, source, are_counts=modality == "st")
+    check_values(adata.X, source, are_counts=modality == "st")
 
     attach.attach_coordinates(adata, source, coordinates_file)
     if modality == "msi":
@@ -95,17 +94,3 @@ def _listed_spots(coordinates: Path | None) -> set[str]:
     if coordinates is None:
         return set()
     return {positions.bare_id(str(cell)) for cell in read_spot_table(coordinates).iloc[:, 0]}
-
-
-def _check_values(values: Sparse, source: Path, *, are_counts: bool) -> None:
-    for block in blocks(values.nnz, 1):
-        part = values.data[block]
-        if not np.isfinite(part).all():
-            raise InputError(f"{source} has missing or infinite values")
-        if (part < 0).any():
-            raise InputError(f"{source} has negative values, such as {part.min():g}; give raw counts or intensities")
-        if are_counts and (fractional := part[part != np.round(part)]).size:
-            raise InputError(
-                f"{source} has values such as {fractional[0]:g}, which look log-transformed or normalised; "
-                "give raw counts (or set the modality to msi for peak intensities)"
-            )

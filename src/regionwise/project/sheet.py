@@ -48,6 +48,8 @@ class Sheet:
 def tracked_files(path: Path) -> list[Path]:
     if is_made_by_workflow(path):
         return [path, path.with_suffix(".ibd")] if path.suffix == ".imzML" else [path]
+    if re.search(r"\{.*\}", str(path)):
+        raise InputError(f"{path} has braces, which Snakemake takes for a wildcard; rename it")
     if any(path.resolve().is_relative_to(Path("results", folder).resolve()) for folder in ("samples", "work")):
         raise InputError(f"{path} is where the workflow writes; copy it out of results/ first")
     return source_files(path)

@@ -66,6 +66,7 @@ def write_report(files: Mapping[str, Any], page: Path, summary: Path, **facts: A
 
 def _rows(table: pd.DataFrame, columns: list[str]) -> list[list[Any]]:
     shown = table.groupby("region", sort=False).head(_MAX_ROWS)[columns]
+    shown = shown.assign(p_adjusted=[p or "< 1e-300" for p in shown["p_adjusted"]])
     if "genes" in shown:
         shown = shown.assign(
             genes=[

@@ -12,6 +12,7 @@ from regionwise.spatial.autocorrelation import lag_covariance
 from regionwise.spatial.neighbours import averaging
 
 PRICE = 0.12  # of a region, in log unexplained signal
+SMALL_SLIDE = 4  # times log(n) / n more, as in BIC: with few spots, a region fits chance too
 NEGLIGIBLE = 0.1  # of the whole signal
 MIN_COHERENCE = 1 / 3  # the share of like neighbours along a line one spot wide
 
@@ -27,7 +28,8 @@ def evidence(scores: Array, graph: Sparse, samples: Array, labels: Array, n_regi
         "n_regions": n_regions,
         "unexplained": unexplained,
         "coherence": float(((members * around).sum(axis=0) / members.sum(axis=0)).min()),
-        "cost": np.log(unexplained + NEGLIGIBLE) + PRICE * n_regions,
+        "cost": np.log(unexplained + NEGLIGIBLE)
+        + (PRICE + SMALL_SLIDE * np.log(len(labels)) / len(labels)) * n_regions,
     }
 
 

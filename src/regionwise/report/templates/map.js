@@ -147,7 +147,7 @@ const payload = JSON.parse(document.getElementById("payload").textContent);
   addEventListener("resize", fit);
 
   select.append(...data.layers.map((each) => new Option(each.title)));
-  opacity.value = data.image ? 0.75 : 1;
+  opacity.value = data.image ? 0.9 : 1;
   if (data.image) Object.assign(image, { onload: redraw, src: data.image.source });
   showLayer();
   fit();
