@@ -7,8 +7,9 @@ dimnames(counts) <- list(paste0("g", seq_len(nrow(counts))), paste0("s", seq_len
 set.seed(0)
 cores <- as.integer(Sys.getenv("OMP_NUM_THREADS", "1"))
 seen <- Matrix::colSums(counts) > 0 # SAVER drops empty spots
+relative_depth <- depth[seen] / mean(depth[seen])
 seconds <- system.time(
-  estimate <- SAVER::saver(counts[, seen], ncores = cores, size.factor = depth[seen], estimates.only = TRUE)
+  estimate <- SAVER::saver(counts[, seen], ncores = cores, size.factor = relative_depth, estimates.only = TRUE)
 )[["elapsed"]]
 
 # The estimates are counts at the mean depth. Genes x spots by column is spots x genes by row.

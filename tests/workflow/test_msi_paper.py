@@ -15,9 +15,8 @@ def test_the_study_ignores_batch_size_and_reuses_replicates(tmp_path):
     pd.testing.assert_frame_equal(first, second)
     means = first.query("distribution == 'normal'").groupby(["reduction", "method"])["ari"].mean()
     assert means["none", "kmeans_correlation"] > 0.8 > 0.3 > means["none", "kmeans"]
-    assert (
-        snakemake(tmp_path / "a", "simulation", "-n", simulation=STUDY | {"replicates": 3}).jobs["run_study_batch"] == 2
-    )
+    more = snakemake(tmp_path / "a", "simulation", "-n", simulation=STUDY | {"replicates": 3})
+    assert more.jobs["run_study_batch"] == 2 * 2  # the new replicates, for the paper's methods and for ours
 
 
 def test_an_image_goes_through_every_method_and_other_bins(tmp_path):

@@ -130,17 +130,17 @@ def value_limits(*values: Array) -> tuple[float, float]:
 
 
 def draw_image(ax: Axes, image: TissueImage) -> None:
-    """Put the image behind what the axes hold."""
+    """Put the image behind what the axes hold, in grey, so that coloured outlines show on any stain."""
     view = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
     height, width = np.array(image.pixels.shape[:2]) / image.scale
-    ax.imshow(image.pixels, extent=(0, width, height, 0), zorder=-1)
+    ax.imshow(image.pixels[..., :3].mean(axis=2), cmap="gray", extent=(0, width, height, 0), zorder=-1)
     ax.set(**view)
 
 
 def draw_outlines(ax: Axes, outlines: Outlines, palette: Mapping[str, str] | None = None) -> None:
     for region, polygons in outlines.items():
         rings = [ring for polygon in polygons for ring in polygon]
-        thin = 0.4 if len(rings) > 50 else 1  # many small rings would hide what they outline
+        thin = 0.4 if len(rings) > 100 else 1  # many small rings would hide what they outline
         style: Any = (
             {"colors": palette[region], "linewidths": 1.5 * thin}
             if palette

@@ -37,7 +37,7 @@ def _grid(figure: FigureBase, table: pd.DataFrame, series: str, labels: dict[str
         ax, i = axes[distributions.index(distribution), types.index(spatial_type)], names.index(name)
         x = rows["scenario"].map(scenarios.index) + offsets(len(names), 0.6)[i]
         (line,) = ax.plot(x, rows["ari"], marker=MARKERS[i], markersize=5, linewidth=0.5, color=PALETTE[i])
-        keys[f"{labels[name]}\n({rows['replicates'].max()} replicates)"] = line
+        keys[f"{labels[name]}\n(n = {rows['replicates'].max()})"] = line
         ax.set_title(f"{distribution.replace('_', '-')}, spatial type {spatial_type}", fontsize=9)
     for ax in axes[:, 0]:
         ax.set(ylabel="median ARI", ylim=(-0.07, 1.07))
