@@ -20,10 +20,15 @@ def dense(matrix: Matrix) -> Array:
 
 def totals(matrix: Matrix, axis: int) -> Array:
     """Sums in float64, a block of rows at a time, so that no float64 copy of the matrix is made."""
-    per_row = matrix.size // max(matrix.shape[0], 1)
-    parts = [
-        np.asarray(matrix[rows].astype(np.float64).sum(axis=axis)).ravel() for rows in blocks(matrix.shape[0], per_row)
-    ]
+    if not sparse.issparse(matrix):
+        return matrix.sum(axis=axis, dtype=np.float64)
+    csr, parts = sparse.csr_matrix(matrix), []
+    for rows in blocks(csr.shape[0], csr.nnz // max(csr.shape[0], 1)):
+        starts = csr.indptr[rows.start : rows.stop + 1]
+        stored = slice(starts[0], starts[-1])
+        arrays = csr.data[stored].astype(np.float64), csr.indices[stored], starts - starts[0]
+        block = sparse.csr_matrix(arrays, shape=(len(starts) - 1, csr.shape[1]))
+        parts.append(block @ np.ones(csr.shape[1]) if axis == 1 else np.ones(block.shape[0]) @ block)
     return np.concatenate(parts) if axis == 1 else np.sum(parts, axis=0)
 
 

@@ -4,27 +4,28 @@ import numpy as np
 from scipy import linalg
 
 from regionwise.arrays import Array, Sparse, totals
-from regionwise.limits import MAX_DENSE_VALUES
 from regionwise.reduce.pca import leading_eigenvectors
-from regionwise.reduce.sketch import fastest_form
+from regionwise.reduce.products import times, transposed_times
 
 
 class Residuals:
     """R = (y - d p) / (sqrt(d) * spread). The spread is sqrt(p) for Poisson noise, and more with overdispersion."""
 
     def __init__(self, counts: Sparse, depth: Array, shares: Array, spread: Array) -> None:
-        self._counts = fastest_form(counts) if np.prod(counts.shape) < MAX_DENSE_VALUES / 4 else counts
+        self._counts = counts
         self._root = np.sqrt(np.maximum(depth, 1e-6)).astype(np.float32)[:, None]
         self._shares, self._spread = shares.astype(np.float32), spread.astype(np.float32)[:, None]
         self.shape = counts.shape
 
     def times(self, gene_weights: Array) -> Array:
         weights = gene_weights.astype(np.float32) / self._spread
-        return self._counts @ weights / self._root - self._root * (self._shares @ weights)
+        return times(self._counts, weights) / self._root - self._root * (self._shares @ weights)
 
     def transposed_times(self, spot_weights: Array) -> Array:
         weights = spot_weights.astype(np.float32)
-        return (self._counts.T @ (weights / self._root) - np.outer(self._shares, self._root.T @ weights)) / self._spread
+        return (
+            transposed_times(self._counts, weights / self._root) - np.outer(self._shares, self._root.T @ weights)
+        ) / self._spread
 
     def svd(self, rank: int, seed: int, passes: int = 3) -> tuple[Array, Array]:
         """The leading left singular vectors U, and R'U, by randomised subspace iteration."""

@@ -1,5 +1,7 @@
 """The fast solver against the same iteration on a full SVD, and the threshold search against its PCA."""
 
+from operator import itemgetter
+
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
@@ -33,7 +35,8 @@ def complete_by_svd(observed: Array) -> Array:
 def compare(cpm: Array, tissue: Tissue) -> pd.DataFrame:
     with threadpool_limits(1):
         completion.complete_matrix(cpm[:5, :50] + 1)  # compiles the inner loop
-        fast, fast_seconds = timed(completion.complete_matrix, cpm)
+        # A run of under a second is easily disturbed, so the median of three is taken.
+        fast, fast_seconds = sorted((timed(completion.complete_matrix, cpm) for _ in range(3)), key=itemgetter(1))[1]
         slow, slow_seconds = timed(complete_by_svd, cpm)
         graph, _ = tissue.graph, tissue.profiles
         components, pca_seconds = timed(lambda: tissue.embedding)
