@@ -1,12 +1,9 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.decomposition import PCA
 
-from regionwise.arrays import totals
-from regionwise.reduce import pca, products
+from regionwise.reduce import pca, sketch
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
@@ -17,12 +14,11 @@ def test_scores_and_signs_equal_scikit_learn(shape, form):
     np.testing.assert_allclose(pca.reduce(form(values), n_components=5), expected, atol=1e-6)
 
 
-@given(st.integers(0, 99), st.sampled_from([0, 0.1, 0.9]))
-def test_sparse_products_and_totals_equal_numpy(seed, density):
-    rng = np.random.default_rng(seed)
-    values = rng.random((30, 17)) * (rng.random((30, 17)) < density)
-    matrix, right, left = sparse.csr_matrix(values), rng.random((17, 9)), rng.random((30, 9))
-    np.testing.assert_allclose(products.times(matrix, right), values @ right)
-    np.testing.assert_allclose(products.transposed_times(matrix, left), values.T @ left)
-    for axis in (0, 1):
-        np.testing.assert_allclose(totals(matrix, axis), values.sum(axis=axis))
+@pytest.mark.parametrize("shape", [(300, 50), (300, 2000), (12, 2000)])
+def test_the_sketch_finds_the_exact_leading_components(shape):
+    rng = np.random.default_rng(0)
+    values = rng.poisson(rng.gamma(1, [2, 1, 0.5], (shape[0], 3)) @ rng.gamma(0.3, 1, (3, shape[1]))).astype(np.float32)
+    scores, _ = sketch.principal_components(sparse.csr_matrix(values), 20, seed=0)
+    expected = PCA(3, svd_solver="full").fit_transform(values)
+    np.testing.assert_allclose(np.abs(scores[:, :3]), np.abs(expected), atol=0.05)
+    assert scores.shape[1] == min(20, shape[0] - 1)

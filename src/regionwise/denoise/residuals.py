@@ -5,7 +5,6 @@ from scipy import linalg
 
 from regionwise.arrays import Array, Sparse, totals
 from regionwise.reduce.pca import leading_eigenvectors
-from regionwise.reduce.products import times, transposed_times
 
 
 class Residuals:
@@ -19,13 +18,11 @@ class Residuals:
 
     def times(self, gene_weights: Array) -> Array:
         weights = gene_weights.astype(np.float32) / self._spread
-        return times(self._counts, weights) / self._root - self._root * (self._shares @ weights)
+        return self._counts @ weights / self._root - self._root * (self._shares @ weights)
 
     def transposed_times(self, spot_weights: Array) -> Array:
         weights = spot_weights.astype(np.float32)
-        return (
-            transposed_times(self._counts, weights / self._root) - np.outer(self._shares, self._root.T @ weights)
-        ) / self._spread
+        return (self._counts.T @ (weights / self._root) - np.outer(self._shares, self._root.T @ weights)) / self._spread
 
     def svd(self, rank: int, seed: int, passes: int = 3) -> tuple[Array, Array]:
         """The leading left singular vectors U, and R'U, by randomised subspace iteration."""
