@@ -49,8 +49,12 @@ def complete_matrix(values: ArrayLike) -> Array:
     wide = given.shape[0] <= given.shape[1]
     # A power of two brings any unit into float32's range without rounding.
     unit = 2.0 ** np.ceil(np.log2(float(given.max())))
-    estimate = _iterate(np.ascontiguousarray((given if wide else given.T) / unit, dtype=np.float32), unit)
-    np.multiply(estimate if wide else estimate.T, result.dtype.type(unit), out=result, where=given == 0)
+    oriented = given if wide else given.T
+    # Columns of zeros change nothing, and rows of whole cache lines multiply faster.
+    observed = np.zeros((len(oriented), -(-oriented.shape[1] // 16) * 16), np.float32)
+    observed[:, : oriented.shape[1]] = oriented / unit
+    estimate = _iterate(observed, unit)[:, : oriented.shape[1]]
+    result += (estimate if wide else estimate.T) * result.dtype.type(unit) * (given == 0)
     return result
 
 

@@ -10,7 +10,7 @@ from scipy import linalg
 from regionwise.arrays import Array
 
 _SETTLED = 0.005  # an old P may misplace this share of what the shrinkage removes
-_FAR_BELOW = 0.1  # a threshold under this share of every singular value leaves U V' as it is
+_FAR_BELOW = 0.2  # a threshold under this share of every singular value leaves U V' as it is
 _SINGLE_PRECISION_RANGE = 300  # of singular values; their squares then span 1e5 of float32's 1e7
 
 
@@ -47,10 +47,10 @@ class Shrinker:
         kept = singular > threshold
         self._basis = (vectors[:, kept] * np.sqrt(1 - threshold / singular[kept])).astype(np.float32)
         previous, self._projector = self._projector, self._basis @ self._basis.T
-        # While a fresh P does what the last one did, use it for twice as many steps.
+        # While a fresh P does what the last one did, use it for three times as many steps.
         is_settled = threshold == self._threshold and (
             np.linalg.norm((self._projector - previous) @ vectors * singular)
             < _SETTLED * np.linalg.norm(np.minimum(singular, threshold))
         )
-        self._interval = self._uses_left = 2 * self._interval if is_settled else 1
+        self._interval = self._uses_left = 3 * self._interval if is_settled else 1
         self._threshold = threshold
