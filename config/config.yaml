@@ -44,6 +44,7 @@ regions:
     iterations: 10000
 
 markers:
+  test: auto # or rank_sum, as in the papers
   min_fold_change: 1.5
   max_p_adjusted: 0.01
   correct_ties: true

@@ -15,6 +15,7 @@ regions:
     min_coverage: 0.5
 
 markers:
+  test: rank_sum
   min_fold_change: 1.5
   max_p_adjusted: 0.01
   correct_ties: false

@@ -22,6 +22,7 @@ regions:
   bayesspace_comparable: { iterations: 2000 }
 
 markers:
+  test: rank_sum
   min_fold_change: 1.5
   max_p_adjusted: 0.01
   correct_ties: false

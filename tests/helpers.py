@@ -36,6 +36,14 @@ def as_adata(slide):
     return adata
 
 
+def as_image(values, columns):
+    """An image of that many columns, with ions from m/z 400 up."""
+    adata = AnnData(values, obsm={"spatial": square_lattice(len(values) // columns, columns)})
+    adata.var_names = [f"{400 + ion:.1f}" for ion in range(adata.n_vars)]
+    adata.uns["regionwise"] = {"modality": "msi"}
+    return adata
+
+
 def small_table(side=12, n_genes=60, seed=0):
     """Counts of two regions, with ids such as `3x7`."""
     slide = simulate_slide(square_lattice(side, side), n_regions=2, n_genes=n_genes, depth=2000, seed=seed)

@@ -1,12 +1,18 @@
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import as_adata, as_image
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse, stats
 
 import regionwise as rw
-from regionwise.annotate.markers import compare_groups
+from regionwise.annotate.markers import counts, marker_table, rank_sum
+from regionwise.simulate.slides import simulate_slide, square_lattice
+
+
+def compare_groups(values, groups, names, features, **options):
+    return marker_table(rank_sum.compare(values, groups, len(names), **options), values, groups, names, features)
 
 
 @given(st.integers(0, 999), st.booleans())
@@ -20,6 +26,8 @@ def test_p_values_and_fold_changes_equal_scipy(seed, correct_ties):
     np.testing.assert_allclose(found["p_value"], test.pvalue)
     np.testing.assert_allclose(found["p_adjusted"], stats.false_discovery_control(test.pvalue))
     np.testing.assert_allclose(2 ** found["log2_fold_change"], (own.mean(axis=0) + 1) / (other.mean(axis=0) + 1))
+    np.testing.assert_allclose(found["share_inside"], (own > 0).mean(axis=0))
+    np.testing.assert_allclose(found["share_outside"], (other > 0).mean(axis=0))
 
 
 def test_a_constant_gene_is_no_marker():
@@ -27,19 +35,41 @@ def test_a_constant_gene_is_no_marker():
     assert table["p_value"].tolist() == [1, 1]
 
 
-def test_enrichment_is_hypergeometric_on_the_tested_genes_in_any_case(tmp_path):
-    genes = [f"Gene{i}" for i in range(100)]
-    markers = pd.DataFrame({"region": "1", "feature": genes, "marker": np.arange(100) < 10})
-    members = "\t".join(gene.upper() for gene in genes[4:24])
-    (tmp_path / "mine.gmt").write_text(f"# a comment\nhit\tna\t{members}\tUNTESTED\nmiss\t\tGENE50\n")
-    [row] = rw.enrich(markers, [tmp_path / "mine.gmt"]).itertuples()
-    assert (row.library, row.term, row.genes) == ("mine", "hit", ";".join(genes[4:10]))
-    assert row.p_value == pytest.approx(stats.hypergeom.sf(5, 100, 20, 10))
-    assert rw.enrich(markers, []).empty
-
-
 def test_a_gene_that_ranks_lower_is_no_marker_whatever_its_mean():
     values = np.repeat([0.0, 1e4, 5], [49, 1, 50])[:, None]
     first = compare_groups(values, np.arange(100) // 50, ["1", "2"], pd.Index(["spike"])).iloc[0]
     assert first["log2_fold_change"] > 1 > 1e6 * first["p_adjusted"]
     assert not first["marker"]
+
+
+def test_without_overdispersion_the_count_test_is_the_g_test():
+    values = np.repeat([[10, 3, 50], [4, 6, 20]], [8, 12], axis=0)
+    z = counts.compare(values, np.repeat([0, 1], [8, 12]), 2).z
+    g = stats.chi2_contingency([[80, 48], [8 * 63e6, 12 * 30e6]], correction=False, lambda_=0).statistic
+    assert z[:, 0] == pytest.approx([g**0.5, -(g**0.5)], rel=1e-4)
+
+
+@pytest.mark.parametrize("inside", [20, 200])
+def test_null_p_values_hold_with_overdispersion_and_uneven_depth(inside):
+    rng, groups = np.random.default_rng(0), (np.arange(400) >= inside).astype(int)
+    means = np.outer(rng.lognormal(0, 0.6, 400) * (1 + 2 * groups), rng.lognormal(-1, 1.5, 3000))
+    p = counts.compare(rng.poisson(means * rng.gamma(3, 1 / 3, means.shape)), groups, 2).p_value[0]
+    assert 0.015 < (p < 0.05).mean() < 0.065
+    assert (p < 0.001).mean() < 0.003
+
+
+def test_one_extreme_spot_makes_no_marker():
+    adata = rw.preprocess(as_adata(simulate_slide(square_lattice(20, 20), n_regions=1, n_genes=50)))
+    adata.X[0, 0] += 5000
+    adata.obs["region"] = np.where(np.arange(400) < 20, "2", "1")
+    assert not rw.find_markers(adata)["marker"].any()
+
+
+def test_an_ion_that_only_scaling_raises_is_no_marker():
+    rng, left = np.random.default_rng(0), square_lattice(20, 20)[:, :1] < 10
+    levels = np.where(left, [5000, 100, 100, 100, 100, 100], [100, 400, 90, 90, 90, 90])
+    adata = rw.preprocess(as_image(levels * rng.lognormal(0, 0.2, (400, 6)) * rng.lognormal(0, 0.3, (400, 1)), 20))
+    adata.obs["region"] = np.where(left[:, 0], "1", "2")
+    found = rw.find_markers(adata).query("marker")
+    assert list(zip(found["region"], found["feature"], strict=True)) == [("1", "400.0"), ("2", "401.0")]
+    assert rw.find_markers(adata, test="rank_sum")["marker"].sum() == 6

@@ -39,7 +39,7 @@ def test_a_setting_reruns_only_what_depends_on_it(checkout):
         ("denoise/counts/fit.py", "impute", {"detect_regions", "find_markers", "enrich"}),
         ("denoise/mist.py", None, {"impute"}),
         ("report/templates/map.js", "write_report", {"draw_sample_figure", "export_tables"}),
-        ("annotate/markers.py", "find_markers", {"detect_regions", "impute"}),
+        ("annotate/markers/counts.py", "find_markers", {"detect_regions", "impute"}),
         ("spatial/neighbours.py", "detect_regions", {"simulate_visium", "read"}),
     ],
 )

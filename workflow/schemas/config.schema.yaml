@@ -85,6 +85,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
+      test: { enum: [auto, rank_sum] }
       min_fold_change: { type: number, minimum: 1 }
       max_p_adjusted: { type: number, exclusiveMinimum: 0, maximum: 1 }
       correct_ties: { type: boolean }

@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.cluster import KMeans
 from umap import UMAP
 
-from regionwise.annotate.markers import compare_groups
+from regionwise.annotate.markers import marker_table, rank_sum
 from regionwise.api.results import denoised
 from regionwise.arrays import Array, dense
 from regionwise.errors import InputError
@@ -58,7 +58,8 @@ def _raised(cortices: Mapping[str, AnnData], cluster: str) -> pd.DataFrame:
     genes = cortices["disease"].var_names.intersection(cortices["control"].var_names)
     parts = [adata[adata.obs["cluster"] == cluster, genes].layers["cpm"] for adata in cortices.values()]
     groups = np.repeat([0, 1], [part.shape[0] for part in parts])
-    table = compare_groups(sparse.vstack(parts), groups, list(cortices), genes, correct_ties=False)
+    cpm = sparse.vstack(parts)
+    table = marker_table(rank_sum.compare(cpm, groups, 2, correct_ties=False), cpm, groups, list(cortices), genes)
     return table[table["region"] == "disease"].assign(region=cluster)
 
 

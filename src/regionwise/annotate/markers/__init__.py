@@ -1,0 +1,56 @@
+"""Markers: each group of locations against all the others.
+
+`counts` and `rank_sum` are the two tests. Each gives a `Comparison`, from which the table is made.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, stats
+
+from regionwise.annotate.markers.comparison import Comparison
+from regionwise.arrays import Array, Matrix, group_sums, with_data
+
+COLUMNS = [
+    "region",
+    "feature",
+    "log2_fold_change",
+    "p_value",
+    "p_adjusted",
+    "marker",
+    "z_score",
+    "mean",
+    "other_mean",
+    "share_inside",
+    "share_outside",
+]
+
+
+def no_markers() -> pd.DataFrame:
+    return pd.DataFrame(columns=COLUMNS).astype({"marker": bool})
+
+
+def marker_table(
+    compared: Comparison,
+    values: Matrix,
+    groups: Array,
+    names: list[str],
+    features: pd.Index,
+    *,
+    min_fold_change: float = 1.5,
+    max_p_adjusted: float = 0.01,
+) -> pd.DataFrame:
+    """A row per group and feature, with Benjamini-Hochberg per group. Markers come first, the best on top."""
+    stored = sparse.csr_matrix(values)
+    seen = group_sums(with_data(stored, (stored.data != 0).astype(np.int32)), groups, len(names))
+    sizes = np.bincount(groups[groups >= 0], minlength=len(names))[:, None]
+    inside, outside = seen / sizes, (seen.sum(axis=0) - seen) / (sizes.sum() - sizes)
+    adjusted, fold = stats.false_discovery_control(compared.p_value, axis=1), compared.fold_change
+    # A few extreme locations can raise the mean of a feature that the test finds lower.
+    marker = (fold > min_fold_change * compared.background) & (adjusted < max_p_adjusted) & (compared.z > 0)
+    columns = np.log2(fold), compared.p_value, adjusted, marker, compared.z, compared.mean, compared.other_mean
+    tables = []
+    for group, name in enumerate(names):
+        cells = name, features, *(column[group] for column in (*columns, inside, outside))
+        table = pd.DataFrame(dict(zip(COLUMNS, cells, strict=True)))
+        tables.append(table.iloc[np.lexsort((-compared.separation[group], ~marker[group]))])
+    return pd.concat(tables, ignore_index=True)

@@ -1,0 +1,52 @@
+"""A quasi-Poisson likelihood ratio test of summed counts, with each spot's depth as its offset.
+
+A deeper spot has fewer zeros, which a test on ranks takes for expression. Sums have no such bias.
+"""
+
+import numpy as np
+from scipy import sparse, special
+
+from regionwise.annotate.markers.comparison import Comparison
+from regionwise.arrays import Array, Matrix, Sparse, blocks, group_sums, totals, with_data
+from regionwise.prepare.counts import MILLION
+
+_FAINT = 0.05  # counts a spot. Added to both sides for the ranking, since a gene that few spots show sets little apart
+
+
+def compare(values: Matrix, groups: Array, n_groups: int) -> Comparison:
+    """Rows of a negative group are left out."""
+    counts = sparse.csr_matrix(values)
+    depth = totals(counts, axis=1)
+    sums, scatter = _sums_and_scatter(counts, depth, groups, n_groups)
+    exposure, total = sums.sum(axis=1, keepdims=True), sums.sum(axis=0)
+    others, part = total - sums, exposure / exposure.sum()
+    deviance = 2 * (special.kl_div(sums, total * part) + special.kl_div(others, total * (1 - part)))
+
+    # Each side's scatter counts by its weight in the contrast, so one extreme spot cannot make a marker.
+    own, other = _dispersion(scatter, sums), _dispersion(scatter.sum(axis=0) - scatter, others)
+    dispersion = np.maximum((1 - part) * own + part * other, _dispersion(scatter.sum(axis=0), total))
+    mean, other_mean = MILLION * sums / exposure, MILLION * others / (exposure.sum() - exposure)
+    z = np.sign(mean - other_mean) * np.sqrt(np.maximum(deviance, 0) / dispersion)
+    p_value = 2 * special.stdtr(max(np.count_nonzero(groups >= 0) - n_groups, 1), -np.abs(z))
+    faint = _FAINT * MILLION / depth[groups >= 0].mean()
+    return Comparison(z, p_value, mean, other_mean, np.abs(z) * np.log((mean + faint) / (other_mean + faint)))
+
+
+def _dispersion(scatter: Array, sums: Array) -> Array:
+    """The variance of a sum over its mean. Counting alone gives 1."""
+    return np.maximum(scatter / np.maximum(sums, 1), 1)
+
+
+def _sums_and_scatter(counts: Sparse, depth: Array, groups: Array, n_groups: int) -> tuple[Array, Array]:
+    """Per group and gene: the sum of the counts, and of their squared distances from depth x the group's share."""
+    sums, squares, by_depth = np.zeros((3, n_groups, counts.shape[1]))
+    for rows in blocks(counts.shape[0], counts.nnz // counts.shape[0]):
+        block = counts[rows].astype(np.float64)
+        sums += group_sums(block, groups[rows], n_groups)
+        squares += group_sums(with_data(block, block.data**2), groups[rows], n_groups)
+        by_depth += group_sums(block.multiply(depth[rows, None]).tocsr(), groups[rows], n_groups)
+    exposure, squared_depth = group_sums(np.column_stack([depth, depth**2]), groups, n_groups).T[:, :, None]
+    shares = sums / np.maximum(exposure, 1)
+    scatter = np.maximum(squares - 2 * shares * by_depth + shares**2 * squared_depth, 0)
+    # The share was fitted to these spots, which hides their leverage's part of the scatter.
+    return sums, scatter / np.maximum(1 - squared_depth / np.maximum(exposure, 1) ** 2, 1e-3)
