@@ -3,7 +3,7 @@ samples: config/benchmarks.tsv
 
 benchmarks:
   holdout: [Melanoma, A1, B1, E1, H1]
-  thinning: [Melanoma, H1, MouseBrain]
+  thinning: [Melanoma, H1, MouseBrain, STARmap, VisualCortex]
   false_correlation: [MouseBrain]
   regions: [A1, B1, E1, H1, DLPFC, Bulb, STARmap]
   denoising_peers: [magic, magic_sqrt, saver, deepimpute, deepimpute_cpm]

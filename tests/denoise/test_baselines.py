@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
-from scipy import sparse, stats
+from scipy import sparse
 
 from regionwise.denoise import baselines, knn_smoothing
 from regionwise.denoise.base import Slide
-from regionwise.denoise.truncated import log_cpm_given_nonzero
 from regionwise.simulate.slides import square_lattice
 
 
@@ -19,12 +18,3 @@ def test_knn_smoothing_pools_each_spot_with_its_own_kind():
     counts = rng.poisson(np.repeat([[50, 5, 9], [5, 50, 9]], 5, axis=0)).astype(np.float32)
     values = knn_smoothing.denoise(Slide(sparse.csr_matrix(counts), counts.sum(axis=1), None, None)).cpm()
     np.testing.assert_allclose(values[0], 1e6 * counts[:5].sum(axis=0) / counts[:5].sum(), rtol=1e-5)
-
-
-@pytest.mark.parametrize("theta", [3.0, 1e6])
-@pytest.mark.parametrize("mean", [0.01, 2.0, 15.0, 80.0])
-def test_the_expected_log_of_a_nonzero_count_equals_scipy(mean, theta):
-    expected = stats.nbinom(theta, theta / (theta + mean)).expect(
-        lambda k: np.log2(200 * k + 1), lb=1, ub=2000, conditional=True
-    )
-    assert log_cpm_given_nonzero(np.array([mean]), theta, np.array([5000.0]))[0] == pytest.approx(expected, abs=0.03)

@@ -1,12 +1,12 @@
 import anndata
 import numpy as np
 import pytest
-from helpers import as_adata
+from helpers import ROOT, as_adata
 
 import regionwise as rw
 from regionwise.api import imputation
 from regionwise.denoise.nonspatial import shrink_optimally
-from regionwise.evaluate import false_correlation, holdout, thinning
+from regionwise.evaluate import false_correlation, thinning
 from regionwise.simulate.slides import hexagonal_lattice, simulate_slide
 
 SLIDE = simulate_slide(hexagonal_lattice(30, 30), n_genes=300, depth=400)
@@ -27,7 +27,7 @@ def test_rows_sum_to_a_million_and_come_close_to_the_truth():
         for a in (adata, imputed("counts_nonspatial"), imputed("observed"))
     ]
     assert errors[0] < errors[1] < errors[2] / 5
-    assert adata.uns["regionwise"]["impute"]["lost_share"] == 0
+    assert adata.uns["regionwise"]["impute"]["clumping"] < 0.1
     assert adata.uns["regionwise"]["impute"]["smoothing"].max() > 0
 
 
@@ -50,6 +50,11 @@ def test_stored_factors_give_the_layers_values(tmp_path, monkeypatch):
     np.testing.assert_allclose(rw.denoised(stored[5:50, :20], genes), rw.denoised(expected, genes)[5:50], rtol=1e-4)
 
 
+def test_a_model_stored_in_format_1_gives_the_values_that_it_gave():
+    adata = anndata.read_h5ad(ROOT / "tests/format_1/stored_model.h5ad")
+    np.testing.assert_allclose(rw.denoised(adata, adata.var_names), adata.obsm["values_then"], rtol=1e-5)
+
+
 def test_optimal_shrinkage_finds_the_rank():
     rng = np.random.default_rng(0)
     signal = rng.normal(size=(200, 3)) @ rng.normal(size=(3, 400))
@@ -62,11 +67,36 @@ def score(problem, method="counts"):
     return problem.score(problem.solve(method, seed=0)[0])
 
 
-def test_the_holdout_on_melanoma(data):
-    problem = holdout.problems(rw.read(data / "melanoma/raw.csv"), seed=0)[0]
-    estimate, _ = problem.solve("counts", seed=0)
-    assert estimate.facts["lost_share"] == pytest.approx(0.2, abs=0.02)
-    assert problem.score(estimate)[0]["rmse"] <= 0.75
+@pytest.mark.parametrize(
+    "path", ["melanoma/raw.csv", "her2st/H1.tsv.gz", BRAIN, "starmap/bz5.h5ad", "starmap/visual_cortex.h5ad"]
+)
+def test_thinning_beats_the_raw_counts_and_the_slides_mean(data, path):
+    [problem] = thinning.problems(rw.read(data / path), seed=0)
+    ours, *others = (score(problem, method)[0]["deviance"] for method in ("counts", "observed", "depth_mean"))
+    assert ours < 0.98 * min(others)
+
+
+@pytest.mark.parametrize("depth", [200, 5000])
+def test_a_marker_stays_absent_from_the_other_stripes(depth):
+    rng, xy = np.random.default_rng(0), hexagonal_lattice(24, 24)
+    stripe = np.arange(len(xy)) // 144
+    owner = np.append(np.arange(4).repeat(5), np.full(40, -1))
+    present, absent = stripe[:, None] == owner, (stripe[:, None] != owner) & (owner >= 0)
+    means = np.where(absent, 0, np.where(present, 10, 1)) * depth / 90 * rng.lognormal(0, 0.3, (len(xy), 1))
+    adata = rw.preprocess(anndata.AnnData(rng.poisson(means), obsm={"spatial": xy}))
+    rw.impute(adata)
+    values = adata.layers["imputed"]
+    assert values[present].mean() == pytest.approx(1e6 / 9, rel=0.02)
+    assert values[absent].mean() < 1e-3 * values[present].mean()
+
+
+def test_fat_genes_stay_out_of_the_tumour(data):
+    adata = rw.preprocess(rw.read(data / "her2st/H1.tsv.gz"))
+    rw.detect_regions(adata)
+    rw.impute(adata)
+    measured = adata[:, ["ERBB2", "FABP4"]].to_df("cpm").groupby(adata.obs["region"], observed=True).mean()
+    tumour = measured["ERBB2"].idxmax()
+    assert rw.denoised(adata, "FABP4")["FABP4"][adata.obs["region"] == tumour].mean() < measured.at[tumour, "FABP4"] + 3
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,20 @@
 """The count model inside an AnnData, laid out so that it survives subsetting of spots and genes."""
 
+import numpy as np
 import pandas as pd
 from anndata import AnnData
 
 from regionwise.denoise.counts.model import CountModel
 
-_PER_SPOT, _PER_GENE = ("depth", "row_scale"), ("shares", "theta", "patterned")
+_PER_SPOT, _PER_GENE = ("depth", "region", "row_scale"), ("shares", "theta", "patterned")
 
 
 def store(adata: AnnData, model: CountModel) -> None:
     adata.obsm["denoised_factors"], adata.varm["denoised_loadings"] = model.factors, model.loadings
     adata.obsm["denoised_model"] = pd.DataFrame({name: getattr(model, name) for name in _PER_SPOT}, adata.obs_names)
     adata.varm["denoised_model"] = pd.DataFrame({name: getattr(model, name) for name in _PER_GENE}, adata.var_names)
-    adata.uns["denoised_mean_depth"] = model.mean_depth
+    adata.varm["denoised_gains"] = model.gains
+    adata.uns["denoised_mean_depth"], adata.uns["denoised_clumping"] = model.mean_depth, model.clumping
 
 
 def load(adata: AnnData) -> CountModel | None:
@@ -21,11 +23,18 @@ def load(adata: AnnData) -> CountModel | None:
     columns = {
         name: values.to_numpy() for side in (adata.obsm, adata.varm) for name, values in side["denoised_model"].items()
     }
-    factors, loadings = adata.obsm["denoised_factors"], adata.varm["denoised_loadings"]
-    return CountModel(factors=factors, loadings=loadings, mean_depth=adata.uns["denoised_mean_depth"], **columns)
+    # Models stored by version 0.1 have no regions, gains or clumping.
+    return CountModel(
+        **({"region": np.zeros(adata.n_obs, np.int64)} | columns),
+        factors=adata.obsm["denoised_factors"],
+        loadings=adata.varm["denoised_loadings"],
+        mean_depth=adata.uns["denoised_mean_depth"],
+        gains=adata.varm.get("denoised_gains", np.ones((adata.n_vars, 1), np.float32)),
+        clumping=adata.uns.get("denoised_clumping", 0.0),
+    )
 
 
 def discard(adata: AnnData) -> None:
     for side in (adata.obsm, adata.varm, adata.uns):
-        for key in ("denoised_factors", "denoised_loadings", "denoised_model", "denoised_mean_depth"):
-            side.pop(key, None)
+        for part in ("factors", "loadings", "model", "gains", "mean_depth", "clumping"):
+            side.pop(f"denoised_{part}", None)

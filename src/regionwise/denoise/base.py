@@ -36,8 +36,6 @@ class Slide:
 class Estimate:
     values: Array | Callable[[], Array]  # spots x genes in CPM, or a function that builds them when asked
     facts: dict[str, Any] = field(default_factory=dict)
-    # From a model of the counts: E[log2(CPM + 1) | count > 0] at given spots and genes, which the holdout asks for.
-    given_nonzero: Callable[[Array, Array], Array] | None = None
     model: Any = None  # a fitted model that can stand in for values too many to store
 
     def cpm(self) -> Array:

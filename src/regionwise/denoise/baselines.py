@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from regionwise.arrays import Array, totals
+from regionwise.arrays import totals
 from regionwise.denoise.base import Estimate, Slide
-from regionwise.denoise.truncated import log_cpm_given_nonzero
 from regionwise.prepare.counts import MILLION
 from regionwise.spatial.neighbours import averaging
 
@@ -23,12 +22,7 @@ def gene_mean(slide: Slide, *, seed: int = 0, threads: int = 1) -> Estimate:
 def depth_mean(slide: Slide, *, seed: int = 0, threads: int = 1) -> Estimate:
     """Every spot has the slide's gene shares, so its expected count is its depth times the share."""
     shares = totals(slide.counts, axis=0) / slide.depth.sum()
-
-    def given_nonzero(spots: Array, genes: Array) -> Array:
-        return log_cpm_given_nonzero(slide.depth[spots] * shares[genes], np.inf, slide.depth[spots])
-
-    values = np.broadcast_to((MILLION * shares).astype(np.float32), slide.counts.shape)
-    return Estimate(values, given_nonzero=given_nonzero)
+    return Estimate(np.broadcast_to((MILLION * shares).astype(np.float32), slide.counts.shape))
 
 
 def spatial_neighbours(slide: Slide, *, seed: int = 0, threads: int = 1) -> Estimate:

@@ -6,7 +6,6 @@ from scipy import integrate
 from regionwise.arrays import Array
 from regionwise.denoise.base import Estimate, Slide
 from regionwise.denoise.residuals import gene_shares
-from regionwise.denoise.truncated import log_cpm_given_nonzero
 from regionwise.prepare.counts import MILLION
 
 THETA = 10.0
@@ -20,11 +19,7 @@ def denoise(slide: Slide, *, seed: int = 0, threads: int = 1) -> Estimate:
     expected = depth * gene_shares(slide.counts, slide.depth).astype(np.float32)
     shrunken, rank = shrink_optimally((counts - expected) / np.sqrt(expected))
     mean = np.maximum(expected + np.sqrt(expected) * shrunken, FLOOR * expected)
-
-    def given_nonzero(spots: Array, genes: Array) -> Array:
-        return log_cpm_given_nonzero(mean[spots, genes], THETA, slide.depth[spots])
-
-    return Estimate(mean * (THETA + counts) / (THETA + mean) * (MILLION / depth), {"rank": rank}, given_nonzero)
+    return Estimate(mean * (THETA + counts) / (THETA + mean) * (MILLION / depth), {"rank": rank})
 
 
 def shrink_optimally(matrix: Array) -> tuple[Array, int]:

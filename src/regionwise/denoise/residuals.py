@@ -11,18 +11,22 @@ class Residuals:
     """R = (y - d p) / (sqrt(d) * spread). The spread is sqrt(p) for Poisson noise, and more with overdispersion."""
 
     def __init__(self, counts: Sparse, depth: Array, shares: Array, spread: Array) -> None:
-        self._counts = counts
+        self.counts, self.depth, self.shares = counts, depth.astype(np.float32), shares.astype(np.float32)
         self._root = np.sqrt(np.maximum(depth, 1e-6)).astype(np.float32)[:, None]
-        self._shares, self._spread = shares.astype(np.float32), spread.astype(np.float32)[:, None]
+        self._spread = spread.astype(np.float32)[:, None]
         self.shape = counts.shape
 
     def times(self, gene_weights: Array) -> Array:
         weights = gene_weights.astype(np.float32) / self._spread
-        return self._counts @ weights / self._root - self._root * (self._shares @ weights)
+        return self.counts @ weights / self._root - self._root * (self.shares @ weights)
+
+    def scores(self, gene_weights: Array) -> Array:
+        """Each spot's place along these axes, on a scale that does not depend on its depth."""
+        return self.times(gene_weights) / self._root
 
     def transposed_times(self, spot_weights: Array) -> Array:
         weights = spot_weights.astype(np.float32)
-        return (self._counts.T @ (weights / self._root) - np.outer(self._shares, self._root.T @ weights)) / self._spread
+        return (self.counts.T @ (weights / self._root) - np.outer(self.shares, self._root.T @ weights)) / self._spread
 
     def svd(self, rank: int, seed: int, passes: int = 3) -> tuple[Array, Array]:
         """The leading left singular vectors U, and R'U, by randomised subspace iteration."""

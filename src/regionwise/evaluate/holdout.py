@@ -49,22 +49,16 @@ class Holdout:
         truth, seen = self.logs(self.counts), self.logs(visible)
         hidden = (truth > 0) & (seen == 0)
         delivered = np.log2(np.maximum(estimate.cpm(), 0) + 1)
-        scored = delivered.copy()
-        if estimate.given_nonzero:
-            scored[hidden] = estimate.given_nonzero(*np.nonzero(hidden))
         summary = {
             "fold": fold,
-            "rmse": rmse(scored[hidden], truth[hidden]),
-            "pcc": pearson(scored[hidden], truth[hidden]),
-            "scored": "given non-zero" if estimate.given_nonzero else "as delivered",
-            "delivered_rmse": rmse(delivered[hidden], truth[hidden]),
-            "delivered_pcc": pearson(delivered[hidden], truth[hidden]),
+            "rmse": rmse(delivered[hidden], truth[hidden]),
+            "pcc": pearson(delivered[hidden], truth[hidden]),
         }
         genes = []
         for j, gene in enumerate(self.genes):
             held, known = hidden[:, j], truth[:, j] > 0
             ranks = spearman_matrix(np.column_stack([truth[known, j], seen[known, j], delivered[known, j]]))
-            errors = rmse(scored[held, j], truth[held, j]), pearson(scored[held, j], truth[held, j])
+            errors = rmse(delivered[held, j], truth[held, j]), pearson(delivered[held, j], truth[held, j])
             genes.append((fold, gene, 1 - known.mean(), 1 - (seen[:, j] > 0).mean(), *errors, *ranks[0, 1:]))
         columns = [
             "fold",

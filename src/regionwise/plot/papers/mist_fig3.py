@@ -25,9 +25,8 @@ def draw(holdout: list[str], details: list[str], sparsity: str, example: str, la
         for i, (shift, (method, table)) in enumerate(
             zip(offsets(len(palette)), scores.groupby("method", sort=False), strict=True)
         ):
-            name = labels[method] + (" (given non-zero)" if table["scored"].iloc[0] == "given non-zero" else "")
             x, marker = table["sample"].map(samples.index) + shift, MARKERS[i % len(MARKERS)]
-            ax.scatter(x, table[metric], 16, palette[method], marker=marker, linewidths=0, label=name)
+            ax.scatter(x, table[metric], 16, palette[method], marker=marker, linewidths=0, label=labels[method])
         ax.set_xticks(range(len(samples)), [s.replace("_", " ")[-28:] for s in samples], rotation=30, ha="right")
         ax.set_ylabel(f"{metric.upper()} of log2(CPM + 1)")
         titled(ax, letter, "Error, a dot per fold" if metric == "rmse" else "Correlation, a dot per fold")
