@@ -11,15 +11,16 @@ qc: # for counts; "auto" drops only empty spots and clear outliers
 
 msi:
   binning:
-    bin_width: 0.1 # Da
-    align_ppm: null # align peaks within this tolerance instead
+    bin_width: null # in Da; by default, peaks are aligned at the file's own mass accuracy
+    align_ppm: null # or within this tolerance
     centroided: null # null takes the file's word
     window: 3 # of the search for a profile's peaks
     min_snr: 0
   filter:
     mask: auto # or none, or the m/z of an ion that marks the tissue
     matrix_ratio: 0.5
-    min_pixel_fraction: 0.2 # rarer channels are dropped
+    min_pixel_fraction: auto # or the share of pixels under which a channel is dropped
+    normalisation: tic # or rms, none, or the m/z of a reference ion
     smooth: true # keep a 3 x 3 median of each ion image
   regions: {} # changes to the next section, for MSI samples only
 

@@ -54,6 +54,8 @@ benchmarks:
   region_peers: [spagcn, stagate, banksy]
 
 msi:
+  binning: { bin_width: 0.1, align_ppm: null, centroided: null, window: 3, min_snr: 0 }
+  filter: { mask: density, matrix_ratio: 0.5, min_pixel_fraction: 0.2, normalisation: tic, smooth: true }
   regions: { method: gmm, reduction: mnf, n_components: 6 }
 
 simulation:

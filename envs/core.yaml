@@ -2,6 +2,7 @@ channels: [conda-forge]
 dependencies:
   - python=3.11
   - anndata=0.12.19
+  - charset-normalizer
   - contourpy=1.3.3
   - h5py=3.16.0
   - jinja2=3.1.6

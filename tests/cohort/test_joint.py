@@ -5,21 +5,24 @@ from helpers import as_adata
 from sklearn.metrics import adjusted_rand_score
 
 import regionwise as rw
+from regionwise.api.pooling import pool
 from regionwise.cohort.conditions import compare_sums, variance_prior
-from regionwise.cohort.joint import shared_features
-from regionwise.simulate.slides import Programmes, gene_programmes, hexagonal_lattice, simulate_slide
+from regionwise.cohort.matching import match_genes, match_ions
+from regionwise.io.imzml_writer import write_imzml
+from regionwise.simulate.slides import Programmes, gene_programmes, hexagonal_lattice, simulate_slide, square_lattice
 
 PLANTED = [f"g{gene}" for gene in range(25)]
 CONDITIONS = {f"s{i}": "control" if i < 3 else "treated" for i in range(6)}
 
 
-def cohort(seed):
+def cohort(seed, off_in_controls=0):
     """Six slides with gene-wise batch effects and a tenfold range of depth. One lacks a region."""
     rng = np.random.default_rng(seed)
     base, samples = gene_programmes(500, 4, rng), {}
     for i, name in enumerate(CONDITIONS):
         shares = base.shares * rng.lognormal(0, 0.2, 500)
         shares[0, :25] *= 4 if i >= 3 else 1
+        shares[:, 100 : 100 + off_in_controls] = 0.002 if i >= 3 else 0
         shares = (shares / shares.sum(axis=1, keepdims=True))[: 3 if i == 1 else 4]
         slide = simulate_slide(
             hexagonal_lattice(22, 22),
@@ -61,8 +64,48 @@ def test_the_variance_prior_is_recovered_and_null_p_values_are_uniform():
     assert (table["p_value"] < 0.05).mean() == pytest.approx(0.05, abs=0.007)
 
 
-def test_ions_are_matched_by_mass():
-    first, second = shared_features(
-        [pd.Index(["400.051", "500.2", "600.3"]), pd.Index(["300", "400.049", "600.31"])], False
-    )
-    assert (first.tolist(), second.tolist()) == ([0, 2], [1, 2])
+def test_genes_that_are_off_in_the_controls_are_found():
+    tests = rw.compare_conditions(rw.detect_joint_regions(cohort(0, off_in_controls=20)), CONDITIONS)
+    hits = tests.query("region == '1' and p_adjusted < 0.05 and log2_fold_change > 3")
+    assert set(hits["feature"]) == {f"g{gene}" for gene in range(100, 120)}
+
+
+def test_genes_that_are_rare_in_one_tumour_are_kept(data):
+    samples = {name: rw.preprocess(rw.read(data / f"her2st/{name}.tsv.gz")) for name in ("A1", "B1", "E1", "H1")}
+    pooled = rw.detect_joint_regions(samples)
+    tests = rw.compare_conditions(pooled, {"A1": "a", "B1": "a", "E1": "b", "H1": "b"})
+    assert {"CD3E", "CD8A", "MS4A1", "ESR1"} <= set(tests.dropna(subset="p_value")["feature"])
+    assert set(pooled.var_names) >= {gene for adata in samples.values() for gene in adata.var_names}
+
+
+def features(symbols, ids=None, kept=True):
+    return pd.DataFrame({"symbol": symbols, "gene_id": ids or symbols, "kept": kept})
+
+
+def test_genes_are_matched_by_id_and_else_by_unrepeated_symbol():
+    first = features(["DUP", "DUP", "C"], ["ENSG01.1", "ENSG02.1", "ENSG03.1"])
+    second = features(["C2", "DUP", "DUP"], ["ENSG03.2", "ENSG02", "ENSG01"])
+    assert match_genes([first, second]).tolist() == [[0, 2], [1, 1], [2, 0]]
+    assert match_genes([first, features(["C", "DUP"])]).tolist() == [[2, 0]]
+
+
+def test_a_gene_that_one_panel_lacks_is_not_taken_for_zero():
+    whole = as_adata(simulate_slide(hexagonal_lattice(10, 10), n_genes=30))
+    assert pool({"a": rw.preprocess(whole), "b": rw.preprocess(whole[:, 5:].copy())}).n_vars == 25
+
+
+def test_ions_are_matched_one_to_one_at_the_samples_own_accuracy():
+    assert match_ions([features(["400.05", "400.08"]), features(["400.052"])]).tolist() == [[0, 0], [1, -1]]
+    shared = np.arange(500.0, 900, 50)
+    first, second = np.append(400.05, shared), np.append(400.086, shared) * (1 + 20e-6)
+    matches = match_ions([features(list(mz.astype(str))) for mz in (first, second)])
+    assert matches.tolist() == [[0, -1], [-1, 0], *([i, i] for i in range(1, 9))]
+
+
+def test_an_ion_that_one_image_lacks_is_zero_there(tmp_path):
+    samples = {}
+    for name, mz in {"control": [400.1, 500.2, 700.4], "dosed": [400.1, 500.2, 600.3, 700.4]}.items():
+        spectra = [(np.array(mz), np.ones(len(mz), np.float32))] * 25
+        write_imzml(tmp_path / f"{name}.imzML", square_lattice(5, 5).astype(int), spectra)
+        samples[name] = rw.preprocess(rw.read(tmp_path / f"{name}.imzML"))
+    assert pool(samples).to_df()["600.3000"].tolist() == [0] * 25 + [1] * 25

@@ -1,13 +1,12 @@
+import h5py
 import numpy as np
 import pytest
 import scanpy as sc
-from helpers import as_adata
 from scipy import io
 
 import regionwise as rw
 from regionwise.simulate.slides import hexagonal_lattice, simulate_slide
 from regionwise.simulate.visium import write_space_ranger
-from regionwise.spatial.neighbours import find_lattice
 
 SLIDE = simulate_slide(hexagonal_lattice(8, 8), n_genes=30)
 
@@ -48,25 +47,19 @@ def test_version_1_hd_and_matrix_market(data):
     assert (reference.T != rw.read(data / "visium_shallow_mouse").X).nnz == 0
 
 
-@pytest.mark.parametrize("place", ["X", "layer", "raw"])
-def test_h5ad_counts_are_found(tmp_path, place):
-    adata = as_adata(SLIDE)
-    if place == "layer":
-        adata.layers["UMI"] = adata.X.copy()
-    if place == "raw":
-        adata.raw = adata.copy()
-        adata = adata[:, :10].copy()
-    if place != "X":
-        adata.X = adata.X.log1p()
-    adata.write_h5ad(tmp_path / "slide.h5ad")
-    read = rw.read(tmp_path / "slide.h5ad", labels="truth")
-    np.testing.assert_array_equal(read.X.toarray(), SLIDE.counts.toarray())
-    np.testing.assert_array_equal(read.obs["label"].astype(int), SLIDE.labels)
+def test_withdrawn_probes_are_no_genes(tmp_path):
+    write_space_ranger(tmp_path, SLIDE)
+    with h5py.File(tmp_path / "filtered_feature_bc_matrix.h5", "r+") as file:
+        ids = file["matrix/features"].pop("id")[:].astype("S40")
+        ids[:3] = np.char.add(b"DEPRECATED_", ids[:3])
+        file["matrix/features/id"] = ids
+    np.testing.assert_array_equal(rw.read(tmp_path).X.toarray(), SLIDE.counts[:, 3:].toarray())
 
 
-def test_array_indices_become_a_hexagonal_lattice(tmp_path):
-    adata = as_adata(SLIDE)
-    x, y = adata.obsm.pop("spatial").T
-    adata.obs["array_col"], adata.obs["array_row"] = 2 * x, np.round(y / (3**0.5 / 2))
-    adata.write_h5ad(tmp_path / "slide.h5ad")
-    assert find_lattice(rw.read(tmp_path / "slide.h5ad").obsm["spatial"]).kind == "hexagonal"
+@pytest.mark.parametrize("named", ["", "outs/binned_outputs/square_008um"])
+def test_an_hd_image_is_found_above_the_bins(tmp_path, named):
+    bins, image = tmp_path / "outs/binned_outputs/square_008um", "spatial/tissue_lowres_image.png"
+    write_space_ranger(bins, SLIDE)
+    (tmp_path / "outs/spatial").mkdir()
+    (bins / image).rename(tmp_path / "outs" / image)
+    assert rw.read(tmp_path / named).uns["spatial"]["slide"]["images"]["lowres"].shape == (600, 600, 3)

@@ -1,3 +1,4 @@
+import re
 import struct
 
 import numpy as np
@@ -22,14 +23,14 @@ def write(folder, dtype="<f4", **options):
 @pytest.mark.parametrize("compress", [False, True])
 @pytest.mark.parametrize("dtype", sorted({dtype for _, dtype in NUMBER_TYPES.values()}))
 def test_every_number_type_gives_the_tallest_peak_per_bin(tmp_path, dtype, compress):
-    adata = rw.read(write(tmp_path, dtype, compress=compress))
+    adata = rw.read(write(tmp_path, dtype, compress=compress), bin_width=0.1)
     np.testing.assert_array_equal(adata.X.toarray(), BINNED)
     assert list(adata.var_names) == ["400.0450", "500.5000"]
     assert list(adata.obs_names) == ["1x1", "2x1", "1x2"]
 
 
 def test_centroids_called_a_profile_keep_their_peaks(tmp_path):
-    np.testing.assert_array_equal(rw.read(write(tmp_path, profile=True)).X.toarray(), BINNED)
+    np.testing.assert_array_equal(rw.read(write(tmp_path, profile=True)).X.toarray(), HEIGHTS)
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -92,6 +93,42 @@ def test_analyze(tmp_path, order):
     adata = rw.read(tmp_path / "a.img")
     np.testing.assert_array_equal(adata.X.toarray(), np.outer(np.arange(1, 7), [3, 2]))
     assert list(adata.obs_names) == ["1x1", "2x1", "3x1", "1x2", "2x2", "3x2"]
+    struct.pack_into(f"{order}h", header, 48, 2)
+    (tmp_path / "a.hdr").write_bytes(header)
+    (tmp_path / "a.img").write_bytes(bytes(120))
+    with pytest.raises(rw.InputError, match="holds 2 z-slices"):
+        rw.read(tmp_path / "a.hdr")
     (tmp_path / "a.img").write_bytes(bytes(10))
     with pytest.raises(rw.InputError, match="truncated"):
         rw.read(tmp_path / "a.hdr")
+
+
+@pytest.mark.parametrize("binning", [{}, {"bin_width": 0.1}])
+def test_steps_of_ion_mobility_are_summed(tmp_path, binning):
+    steps = np.tile([400.02, 500.55], 4) * np.repeat([1, 1, 1 + 1e-6, 1 - 1e-6], 2)
+    write_imzml(tmp_path / "a.imzML", PIXELS, [(steps, np.arange(8, dtype="f4") + 1)] * 3)
+    third = b'<binaryDataArray><cvParam accession="MS:1003006"/></binaryDataArray></binaryDataArrayList>'
+    edit(".imzML", lambda text: text.replace(b"</binaryDataArrayList>", third))(tmp_path / "a.imzML")
+    assert rw.read(tmp_path / "a.imzML", **binning).X.toarray().tolist() == [[16, 20]] * 3
+
+
+@pytest.mark.parametrize("compress", [False, True])
+def test_a_number_type_under_the_wrong_accession_is_read_by_its_name(tmp_path, compress):
+    path = write(tmp_path, compress=compress)
+    edit(".imzML", lambda text: text.replace(b"MS:1000521", b"MS:1000523"))(path)
+    np.testing.assert_array_equal(rw.read(path).X.toarray(), HEIGHTS)
+
+
+def test_offsets_that_wrapped_at_2_gib_are_repaired(tmp_path):
+    path, shift = write(tmp_path), 2**31 - 60
+    stored = path.with_suffix(".ibd").read_bytes()
+    with path.with_suffix(".ibd").open("r+b") as file:
+        file.seek(shift)  # leaves a hole, which takes no room
+        file.write(stored)
+
+    def wrapped(found):
+        return f'offset" value="{(int(found[1]) + shift + 2**31) % 2**32 - 2**31}'
+
+    path.write_text(re.sub(r'offset" value="(\d+)', wrapped, path.read_text()))
+    assert 'value="-' in path.read_text()
+    np.testing.assert_array_equal(rw.read(path).X.toarray(), HEIGHTS)

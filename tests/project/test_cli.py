@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -34,7 +35,10 @@ def test_init_fills_in_the_sheet_and_overwrites_nothing(tmp_path, monkeypatch):
         "seed": "msi",
     }
     written = yaml.safe_load((tmp_path / "project/regionwise.yaml").read_text())
-    assert load_settings(written) == load_settings({"samples": "samples.tsv"})
+    assert written == {"samples": "samples.tsv"}
+    uncommented = re.sub(r"(?m)^# (?= *\w+:)", "", (tmp_path / "project/regionwise.yaml").read_text())
+    assert yaml.safe_load(uncommented)["qc"]["min_counts"] == "auto"
+    assert load_settings(yaml.safe_load(uncommented)) == load_settings(written)
     with pytest.raises(SystemExit, match="exists already"):
         main(["init", "--directory", "project"])
 

@@ -61,6 +61,8 @@ def sheet(tmp_path, text):
         "\ufeffMy slides, 2026\r\n\r\n Sample ; PATH ;N Regions;notes\r\n010; a.csv ;3,0;x\r\n;;;\r\nNA;a.csv;;\r\n",
         '"","sample","path","n_regions"\n"1","010","a.csv",3\n"2","NA","a.csv",NA\n',
         "sample\tpath\tn_regions\n010\ta.csv\t3\nNA\ta.csv\n",
+        'sample,path,n_regions,note\n010,a.csv,3,"FFPE; batch 2"\nNA,a.csv,,FFPE; batch 3\n',
+        "sample,path,n_regions,sample_id,region,sections,note,note\n010,a.csv,3,17,cortex,2,,\nNA,a.csv,,18,,,,\n",
     ],
 )
 def test_sheets_as_people_save_them(tmp_path, text):
@@ -108,3 +110,11 @@ def test_what_the_snakefile_imports_needs_no_numpy():
 def test_conditions_ignore_letter_case(tmp_path):
     samples = sheet(tmp_path, "sample,path,condition\na,a.csv,Treated\nb,a.csv,treated\n").samples
     assert [sample.condition for sample in samples.values()] == ["Treated", "Treated"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["Gewebe_ü", "é", "10 µm à côté"])
+def test_sheets_in_excels_encodings(tmp_path, encoding, name):
+    (tmp_path / "a.csv").touch()
+    (tmp_path / "sheet.txt").write_text(f"sample\tpath\r\n{name}\ta.csv\r\n", encoding=encoding)
+    assert list(read_sheet(tmp_path / "sheet.txt").samples) == [name]

@@ -31,6 +31,14 @@ def test_every_method_finds_clear_regions_whatever_the_threads(method):
     assert adata.obs["region"].value_counts().index.tolist() == ["1", "2", "3"]
 
 
+def test_a_method_that_gives_fewer_regions_than_asked_says_so():
+    adata = rw.preprocess(as_adata(SLIDE))
+    rw.detect_regions(adata, "bayesspace", n_regions=15, iterations=400)
+    found, record = adata.obs["region"].nunique(), adata.uns["regionwise"]["regions"]
+    assert record["note"] == f"15 regions were asked for, and bayesspace gave {found}."
+    assert f"It gave {found} of the 15" in record["methods"]
+
+
 def test_the_indices_choose_the_true_number():
     adata = rw.preprocess(as_adata(SLIDE))
     rw.detect_regions(adata, "kmeans", n_components=3)

@@ -40,7 +40,7 @@ def test_a_setting_reruns_only_what_depends_on_it(checkout):
         ("denoise/mist.py", None, {"impute"}),
         ("report/templates/map.js", "write_report", {"draw_sample_figure", "export_tables"}),
         ("annotate/markers/counts.py", "find_markers", {"detect_regions", "impute"}),
-        ("spatial/neighbours.py", "detect_regions", {"simulate_visium", "read"}),
+        ("spatial/neighbours.py", "detect_regions", {"simulate_visium"}),
     ],
 )
 def test_an_edit_reruns_only_what_depends_on_it(checkout, module, reruns, stays):

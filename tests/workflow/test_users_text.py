@@ -16,7 +16,7 @@ def results(tmp_path_factory):
     folder, table = tmp_path_factory.mktemp("text"), small_table()
     table[table.columns[: len(NAMES)]] += 500 * (pd.RangeIndex(len(table)) < 72)[:, None]
     table.rename(columns=dict(zip(table, NAMES, strict=False))).to_csv(folder / "my counts.csv")
-    pd.DataFrame({"spot": table.index, "label": NAMES * 18}).to_csv(folder / "labels.csv", index=False)
+    pd.DataFrame({"spot": table.index, "label": NAMES * 18}).to_csv(folder / "labels.csv", index=False, quoting=1)
     (folder / "sets.gmt").write_text("\t".join(["=SUM(A1)<b>", "", *NAMES]), encoding="utf-8")
     rows = [
         {"sample": name, "path": "my counts.csv", "labels": "labels.csv", "condition": NAMES[i % 2]}

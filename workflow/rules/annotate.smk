@@ -7,6 +7,7 @@ rule find_markers:
         annotations="results/work/{sample}/regions.h5ad",
     output:
         "results/samples/{sample}/markers.tsv",
+        record="results/work/{sample}/markers.json",
     log:
         "results/logs/samples/{sample}/find_markers.log",
     conda:
@@ -35,6 +36,7 @@ rule enrich:
         mem_mb=growing(1000, 20),
         runtime=growing(10, 0.5),
     params:
+        content=lambda wildcards: fingerprint(gene_sets_of(wildcards)),
         code=code_hash("enrich.py"),
     script:
         "../../scripts/enrich.py"

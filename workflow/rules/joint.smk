@@ -9,7 +9,9 @@ rule joint_regions:
         regions="results/joint/regions.tsv",
         search="results/joint/region_search.tsv",
         markers="results/joint/markers.tsv",
+        conditions="results/joint/conditions.tsv",
         sums="results/joint/region_sums.h5ad",
+        plan=str(outdated.JOINT_RECORD),
     log:
         "results/logs/joint/regions.log",
     conda:
@@ -18,31 +20,10 @@ rule joint_regions:
         mem_mb=growing(1500, 4),
         runtime=growing(15, 0.05),
     params:
-        samples=JOINT_SAMPLES,
-        settings={"n_regions": SETTINGS["regions"]["n_regions"], "seed": SEED} | SETTINGS["regions"]["domains"],
-        markers=SETTINGS["markers"],
+        plan=JOINT_PLAN,
         code=code_hash("joint_regions.py"),
     script:
         "../../scripts/joint_regions.py"
-
-
-rule compare_conditions:
-    input:
-        "results/joint/region_sums.h5ad",
-    output:
-        "results/joint/conditions.tsv",
-    log:
-        "results/logs/joint/conditions.log",
-    conda:
-        CORE_ENV
-    resources:
-        mem_mb=growing(1000, 10),
-        runtime=growing(10),
-    params:
-        conditions=[(name, SAMPLES[name].condition) for name in JOINT_SAMPLES if SAMPLES[name].condition],
-        code=code_hash("compare_conditions.py"),
-    script:
-        "../../scripts/compare_conditions.py"
 
 
 rule draw_joint_regions:

@@ -17,6 +17,7 @@ rule prepare_variant:
         runtime=growing(15, 0.02),
     params:
         options=variant_options,
+        content=lambda wildcards: fingerprint(sample_of(wildcards).files),
         settings=lambda wildcards: qc_settings(wildcards) | VARIANTS[wildcards.variant]["filter"],
         code=code_hash("prepare_variant.py"),
     script:

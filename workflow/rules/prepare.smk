@@ -34,6 +34,7 @@ rule read:
         runtime=growing(10, 0.02),
     params:
         options=read_options,
+        content=lambda wildcards: fingerprint(sample_of(wildcards).files),
         code=code_hash("read.py"),
     script:
         "../../scripts/read.py"

@@ -85,6 +85,7 @@ rule score_regions:
         mem_mb=growing(2500, 4),
         runtime=growing(20, 0.1),
     params:
+        content=lambda wildcards: fingerprint(label_files(wildcards).values()),
         tools=lambda wildcards: list(label_files(wildcards)),
         code=code_hash("score_regions.py"),
     script:

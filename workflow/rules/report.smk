@@ -28,6 +28,7 @@ rule write_report:
             )
         ),
         figures=report_figures,
+        marker_record="results/work/{sample}/markers.json",
     output:
         page=report(
             "results/samples/{sample}/report.html",

@@ -59,7 +59,7 @@ properties:
         type: object
         additionalProperties: false
         properties:
-          bin_width: { type: number, exclusiveMinimum: 0 }
+          bin_width: { type: [number, "null"], exclusiveMinimum: 0 }
           align_ppm: { type: [number, "null"], minimum: 1 }
           centroided: { type: [boolean, "null"] }
           window: { type: integer, minimum: 3 }
@@ -68,9 +68,10 @@ properties:
         type: object
         additionalProperties: false
         properties:
-          mask: { type: [number, string], pattern: ^(auto|none)$ }
+          mask: { type: [number, string], pattern: ^(auto|none|density)$ }
           matrix_ratio: { type: number, exclusiveMinimum: 0 }
-          min_pixel_fraction: { type: number, minimum: 0, maximum: 1 }
+          min_pixel_fraction: { type: [number, string], minimum: 0, maximum: 1, pattern: ^auto$ }
+          normalisation: { type: [number, string], pattern: ^(tic|rms|none)$ }
           smooth: { type: boolean }
       regions:
         type: object

@@ -13,3 +13,4 @@ properties:
   gene_sets: { type: string, description: a GMT file }
   n_regions: { type: string, pattern: '^0*[1-9][0-9]*([.,]0+)?$', description: a whole number above 0 }
   condition: { type: string, description: a name }
+  section: { type: string, description: a name }

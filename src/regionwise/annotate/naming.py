@@ -12,13 +12,15 @@ _MIN_OVERLAP = 3
 
 
 def suggest_names(
-    regions: pd.Series, markers: pd.DataFrame, enrichment: pd.DataFrame, prefix: str = ""
+    spots: pd.DataFrame, markers: pd.DataFrame, enrichment: pd.DataFrame, prefix: str = ""
 ) -> pd.DataFrame:
     """The most significant term that no other region has taken, or else the leading markers.
 
-    `regions` is each spot's region. `prefix` goes before a feature, as "m/z " does.
+    `spots` has each spot's `region`, and may flag likely `background`. `prefix` goes before a feature, as "m/z " does.
     """
+    regions = spots["region"].astype(str)
     sizes, rows = regions.value_counts(), []
+    bare = spots.get("background", regions.isna()).astype(float).groupby(regions).mean()
     names: dict[str, Any] = {}
     convincing = enrichment[(enrichment["p_adjusted"] < _MAX_P_ADJUSTED) & (enrichment["overlap"] >= _MIN_OVERLAP)]
     for term in convincing.sort_values("p_adjusted", kind="stable").itertuples():
@@ -36,5 +38,8 @@ def suggest_names(
                 f" {term.overlap} of this term's {term.set_size} genes are markers "
                 f"({term.library}, adjusted p = {term.p_adjusted:.1g})."
             )
+        if bare[region] > 0.5:
+            name = "Likely background"
+            evidence += f" {bare[region]:.0%} of its pixels are like the rim's, and lack most of the tissue's ions."
         rows.append((region, sizes[region], name, evidence))
     return pd.DataFrame(rows, columns=["region", "spots", "name", "evidence"])

@@ -45,4 +45,8 @@ def impute(adata: AnnData, method: str = "counts", *, seed: int = 0, threads: in
         stored_model.store(adata, estimate.model)
     else:
         adata.layers["imputed"] = np.ascontiguousarray(estimate.cpm())
-    record(adata, "impute", {"method": method, "seed": seed, **estimate.facts})
+    used = denoise.METHODS[method]
+    rank = f", with {estimate.facts['rank']} factors" if "rank" in estimate.facts else ""
+    methods = f"Expression was denoised by {used.about or used.label}{rank}."
+    facts = {"method": method, "seed": seed, **estimate.facts}
+    record(adata, "impute", facts | {"methods": "" if method == "observed" else methods})

@@ -6,11 +6,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 from anndata import AnnData
-from scipy import sparse, stats
+from scipy import stats
 from threadpoolctl import threadpool_limits
 
+from regionwise.api.pooling import pool
 from regionwise.api.regions import region_names
-from regionwise.api.state import is_counts, region_codes, require_preprocessed
+from regionwise.api.state import is_counts, record, region_codes
 from regionwise.arrays import group_sums
 from regionwise.cohort import conditions, joint
 from regionwise.errors import InputError
@@ -36,39 +37,21 @@ def detect_joint_regions(
 ) -> AnnData:
     """Find regions whose numbers mean the same in every sample.
 
-    Returns all spots on the shared features, with `obs` columns `sample`, `spot`, `region`, `confidence` and
+    Features are matched by id or by mass, and filtered over all the samples together.
+    Returns all spots, with `obs` columns `sample`, `spot`, `region`, `confidence` and
     `boundary`. Regions are numbered by pooled size. The inputs are unchanged.
     """
-    parts = list(samples.values())
-    if len({is_counts(adata) for adata in parts}) != 1:
-        raise InputError("a joint run needs samples that are all transcriptomics or all mass spectrometry")
-    for adata in parts:
-        require_preprocessed(adata)
-    counts = is_counts(parts[0])
-    columns = joint.shared_features([adata.var_names for adata in parts], counts)
-    shared = [adata[:, chosen] for adata, chosen in zip(parts, columns, strict=True)]
-    obs = pd.concat(
-        [adata.obs.filter(["label"]).assign(sample=name, spot=adata.obs_names) for name, adata in samples.items()]
-    )
-    pooled = AnnData(
-        sparse.vstack([view.X for view in shared], format="csr"),
-        obs=obs.set_axis(np.arange(len(obs)).astype(str)),
-        var=shared[0].var.copy(),
-        layers={"cpm": sparse.vstack([view.layers["cpm"] for view in shared], format="csr")},
-    )
+    pooled = pool(samples)
+    counts = is_counts(pooled)
     if n_regions is not None and not 1 <= n_regions <= pooled.n_obs:
         raise InputError(f"cannot make {n_regions} regions of {pooled.n_obs} spots")
-    coordinates = [adata.obsm["spatial"] for adata in parts]
+    coordinates = [adata.obsm["spatial"] for adata in samples.values()]
     with threadpool_limits(1):
         found = joint.detect(
             pooled.X if counts else pooled.layers["cpm"], coordinates, counts, n_regions, seed, max_regions
         )
     pooled.obs = pooled.obs.assign(region=region_names(found.labels), **found.columns)
-    pooled.obsm["spatial"] = np.vstack(coordinates)
-    pooled.uns["regionwise"] = {
-        "modality": "st" if counts else "msi",
-        "regions": {**found.facts, "search": found.search},
-    }
+    record(pooled, "regions", {**found.facts, "search": found.search})
     return pooled
 
 
@@ -88,10 +71,7 @@ def compare_conditions(pooled: AnnData, condition_of: Mapping[str, str]) -> pd.D
     A sample takes part where it has 10 spots. With two such samples on each side, `test` is "moderated t".
     With fewer it is "descriptive", and there is no p-value. Adjustment covers all regions of a comparison.
     """
-    return compare_region_sums(region_sums(pooled), condition_of)
-
-
-def compare_region_sums(sums: AnnData, condition_of: Mapping[str, str]) -> pd.DataFrame:
+    sums = region_sums(pooled)
     condition, tables = sums.obs["sample"].astype(str).map(condition_of), []
     for region in region_order(sums.obs["region"]):
         usable = (sums.obs["region"] == region) & (sums.obs["spots"] >= MIN_SPOTS)

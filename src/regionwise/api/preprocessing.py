@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from anndata import AnnData
-from scipy import sparse
 
-from regionwise.api.state import is_counts, record
-from regionwise.arrays import subset, totals
+from regionwise.api import dropped
+from regionwise.api.state import is_counts, keep_own_columns, record
+from regionwise.arrays import Sparse, subset, totals
 from regionwise.errors import InputError
-from regionwise.prepare import filters
+from regionwise.io import sections
+from regionwise.io.h5ad import measured_values, own_arrays, stored_coordinates
+from regionwise.prepare import filters, spectra
 from regionwise.prepare.checks import check_values
 from regionwise.prepare.counts import counts_per_million
 from regionwise.prepare.ion_images import median_filter
@@ -31,45 +33,72 @@ def preprocess(adata: AnnData, **settings: Any) -> AnnData:
     Parameters for mass spectra
     ---------------------------
     mask
-        "auto", "none", or the m/z of an ion that marks the tissue.
-    matrix_ratio, min_pixel_fraction
-        A channel is dropped if its mean off the tissue is over 0.5 times its mean on it, or if under 20% of the
-        tissue's pixels have it.
+        "auto" drops a background that is beyond doubt, and marks a likely one in `obs["background"]`.
+        Or "none", "density", or the m/z of an ion that marks the tissue.
+    matrix_ratio
+        A channel is dropped if its mean off the tissue is over 0.5 times its mean on it.
+    min_pixel_fraction
+        Rarer channels are dropped. "auto" keeps those in 20% of the pixels, and rarer ones whose pixels lie together.
+    normalisation
+        "tic", "rms", "none", or the m/z of a reference ion.
     smooth
         Keep the 3 x 3 median of each ion image in `layers["smoothed"]`, for the papers' clustering methods.
 
-    The limits that were used are kept in `uns["regionwise"]["qc"]`.
+    The limits that were used are kept in `uns["regionwise"]["qc"]`. The values of the features that were dropped
+    stay in `obsm["dropped_features"]`, since a joint run may need a gene that is rare in this sample alone.
     """
     return preprocess_with_table(adata, **settings)[0]
 
 
-def preprocess_with_table(adata: AnnData, *, smooth: bool = True, **settings: Any) -> tuple[AnnData, pd.DataFrame]:
+def preprocess_with_table(
+    adata: AnnData, *, smooth: bool = True, normalisation: str | float = "tic", **settings: Any
+) -> tuple[AnnData, pd.DataFrame]:
     """As `preprocess`, with a row for every input location that says why it was dropped, if it was."""
-    values = sparse.csr_matrix(adata.X, dtype=np.float32)
+    values, var = measured_values(adata, "the AnnData", find_counts=is_counts(adata))
     check_values(values, "the AnnData", are_counts=is_counts(adata))
-    if "spatial" not in adata.obsm:
+    table = _locations(adata, values)
+    if is_counts(adata):
+        features, facts = filters.filter_counts(values, var.get("symbol", var.index), table, **settings)
+    else:
+        features, facts = spectra.filter_spectra(values, var.index, table, **settings)
+        if not isinstance(normalisation, str):
+            reference, scaled_how = spectra.reference_ion(values, var.index, table, normalisation)
+
+    kept = filters.passing(table)
+    prepared = AnnData(subset(values, kept, features), obs=adata.obs[kept], var=var[features].copy())
+    prepared.uns = deepcopy(dict(adata.uns))
+    prepared.obsm = {name: part[kept] for name, part in own_arrays(adata).items()}
+    prepared.obsm["spatial"] = table.loc[kept, ["x", "y"]].to_numpy()
+    keep_own_columns(prepared, "qc", ["total_counts", "background"])
+    prepared.obs["total_counts"] = table["total"].to_numpy()[kept]
+    dropped.store(prepared, subset(values, kept, ~features), var[~features])
+    if is_counts(adata):
+        prepared.layers["cpm"] = counts_per_million(prepared.X)
+    else:
+        if isinstance(normalisation, str):
+            by, scaled_how = spectra.divisors(prepared.X, normalisation)
+        else:
+            by = reference[kept]
+        prepared.layers["cpm"] = spectra.scaled(prepared.X, by)
+        facts |= {"normalisation": normalisation, "methods": f"{facts['methods']} {scaled_how}".strip()}
+        if "background" in table:
+            prepared.obs["background"] = table["background"].to_numpy()[kept]
+        if smooth:
+            graph = neighbour_graph(prepared.obsm["spatial"])
+            prepared.layers["smoothed"] = median_filter(prepared.layers["cpm"], graph)
+    record(prepared, "qc", facts | {"input_spots": adata.n_obs, "input_features": len(var)})
+    return prepared, table
+
+
+def _locations(adata: AnnData, values: Sparse) -> pd.DataFrame:
+    if (placed := stored_coordinates(adata, "the AnnData")) is None:
         raise InputError("the AnnData has no coordinates in obsm['spatial']")
-    table = pd.DataFrame(np.asarray(adata.obsm["spatial"], dtype=np.float64)[:, :2], columns=["x", "y"])
+    if "source" not in adata.uns.get("regionwise", {}):  # `read` has looked already
+        sections.choose(adata, placed, None, "the AnnData")
+    table = pd.DataFrame(placed[:, :2], columns=["x", "y"])
     table.insert(0, "spot", adata.obs_names)
     table["total"] = totals(values, axis=1)
     table["n_features"] = values.getnnz(axis=1)
     table["reason"] = np.where(adata.obs.get("in_tissue", np.ones(adata.n_obs, bool)), "", filters.OFF_TISSUE)
     filters.drop(table, table["total"] == 0, "empty")
-    if is_counts(adata):
-        features, limits = filters.filter_counts(values, adata.var.get("symbol", adata.var_names), table, **settings)
-    else:
-        features, limits = filters.filter_spectra(values, adata.var_names, table, **settings)
-
-    kept = filters.passing(table)
-    prepared = AnnData(
-        subset(values, kept, features),
-        obs=adata.obs[kept].assign(total_counts=table["total"].to_numpy()[kept]),
-        var=adata.var[features].copy(),
-        obsm={"spatial": table.loc[kept, ["x", "y"]].to_numpy()},
-        uns=deepcopy(dict(adata.uns)),
-    )
-    prepared.layers["cpm"] = counts_per_million(prepared.X)
-    if smooth and not is_counts(adata):
-        prepared.layers["smoothed"] = median_filter(prepared.layers["cpm"], neighbour_graph(prepared.obsm["spatial"]))
-    record(prepared, "qc", limits | {"input_spots": adata.n_obs, "input_features": adata.n_vars})
-    return prepared, table
+    return table

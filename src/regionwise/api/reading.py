@@ -9,10 +9,11 @@ from anndata import AnnData
 
 from regionwise.api.spectra import read_spectra
 from regionwise.errors import InputError, examples
-from regionwise.io import attach, positions
+from regionwise.io import attach, positions, sections
 from regionwise.io.h5ad import read_h5ad
 from regionwise.io.locate import SpaceRangerFiles, find_space_ranger, holds_spectra, source_files
 from regionwise.io.matrix_table import read_matrix_table
+from regionwise.io.notes import note
 from regionwise.io.side_tables import read_spot_table
 from regionwise.io.space_ranger import read_space_ranger
 from regionwise.names import FORMAT_VERSION
@@ -28,6 +29,7 @@ def read(
     coordinates: AnyPath | None = None,
     labels: AnyPath | None = None,
     gene_map: AnyPath | None = None,
+    section: str | int | None = None,
     **binning: Any,
 ) -> AnnData:
     """Read a Space Ranger folder, an `.h5ad`, an imzML or Analyze 7.5 image, or a table of counts or peaks.
@@ -42,8 +44,11 @@ def read(
         A table keyed in the same way, or the name of a column of the input. No method sees the labels.
     gene_map
         A table of gene ids and symbols.
+    section
+        One section of a file that holds several. It is ignored for a file that holds one.
     binning
-        For spectra: `bin_width` (0.1 Da) or `align_ppm`; `centroided` to overrule the file; and for profiles the
+        For spectra, which by default are aligned at their own mass accuracy: a `bin_width` in Da, or `align_ppm`;
+        `centroided` to overrule the file; and for profiles the
         `window` and `min_snr` of the peak search.
 
     Returns
@@ -71,22 +76,27 @@ def read(
         elif source.suffix.lower() == ".h5":
             adata = read_space_ranger(SpaceRangerFiles([source], None, None, {}))
         else:
-            adata = read_matrix_table(source, _listed_spots(coordinates_file))
-    if 0 in adata.shape:
-        raise InputError(f"{source} holds {adata.n_obs} spots and {adata.n_vars} features")
+            adata = read_matrix_table(source, _listed_spots(coordinates_file), are_counts=modality == "st")
+        if 0 in adata.shape:
+            raise InputError(f"{source} holds {adata.n_obs} spots and {adata.n_vars} features")
+        from_array = attach.attach_coordinates(adata, source, coordinates_file)
+        chosen = sections.choose(adata, adata.obsm["spatial"], None if section is None else str(section), source)
+        if not chosen.all():
+            adata = adata[chosen].copy()
+            note(adata, f"Only the section {str(section)!r} was read.")
+    sections.keep_own_image(adata, was_part=not chosen.all())
     if adata.obs_names.has_duplicates:
         raise InputError(f"{source} repeats the spot {examples(adata.obs_names[adata.obs_names.duplicated()])}")
     adata.X.sum_duplicates()
     adata.X.eliminate_zeros()
     check_values(adata.X, source, are_counts=modality == "st")
 
-    attach.attach_coordinates(adata, source, coordinates_file)
+    attach.settle_coordinates(adata, coordinates_file or source, from_array=from_array)
     if modality == "msi":
         adata.var["symbol"] = attach.plain_masses(adata.var["symbol"])
     attach.name_features(adata, Path(gene_map) if gene_map else None)
-    if labels:
-        attach.attach_labels(adata, str(labels))
-    adata.uns["regionwise"] = {"format_version": FORMAT_VERSION, "modality": modality, "source": source.name}
+    attach.attach_labels(adata, str(labels) if labels else None)
+    adata.uns.setdefault("regionwise", {}).update(format_version=FORMAT_VERSION, modality=modality, source=source.name)
     return adata
 
 

@@ -8,13 +8,13 @@ import pandas as pd
 from anndata import AnnData
 from threadpoolctl import threadpool_limits
 
-from regionwise import regions
-from regionwise.api.state import is_counts, record, require_preprocessed
+from regionwise import reduce, regions
+from regionwise.api.state import is_counts, keep_own_columns, record, require_preprocessed
 from regionwise.arrays import Array
 from regionwise.errors import InputError
 from regionwise.methods import lookup
 from regionwise.names import FILTERED, ISOLATED, region_order
-from regionwise.regions.base import Tissue, by_size
+from regionwise.regions.base import Segmentation, Tissue, by_size
 
 logger = logging.getLogger(__name__)
 
@@ -58,15 +58,37 @@ def detect_regions(
     # Threads change the order of sums, and with it a label here and there.
     with threadpool_limits(1):
         found = detect(tissue, n_regions=n_regions, seed=seed, **settings)
+    n_found = len(np.unique(found.labels[found.labels >= 0]))
+    if n_regions and n_found != n_regions:
+        shortfall = f"{n_regions} regions were asked for, and {method} gave {n_found}."
+        found.facts["note"] = f"{found.facts.get('note', '')} {shortfall}".strip()
     if found.facts.get("note"):
         logger.warning(found.facts["note"])
+    keep_own_columns(adata, "regions", ["region", "confidence", "boundary"])
     adata.obs["region"] = region_names(found.labels)
     adata.obs = adata.obs.drop(columns=["confidence", "boundary"], errors="ignore").assign(**found.columns)
     adata.obsm.pop("region_alternatives", None)
     if found.alternatives:
         others = {f"regions_{n}": (labels + 1).astype(np.int16) for n, labels in found.alternatives.items()}
         adata.obsm["region_alternatives"] = pd.DataFrame(others, index=adata.obs_names)
-    record(adata, "regions", {"method": method, "seed": seed, **found.facts, "search": found.search})
+    methods = _described(method, tissue, found, n_regions, n_found)
+    record(
+        adata, "regions", {"method": method, "seed": seed, **found.facts, "search": found.search, "methods": methods}
+    )
+
+
+def _described(method: str, tissue: Tissue, found: Segmentation, asked: int | None, n_found: int) -> str:
+    used, space = regions.METHODS[method], ""
+    if "embedding" in vars(tissue) and tissue.reduction != "none":  # only a method that used it has computed it
+        space = f", on {tissue.embedding.shape[1]} {reduce.METHODS[tissue.reduction].label} components"
+    if "profiles" in vars(tissue) and tissue.smoothed is not None:
+        space += f"{' of' if space else ', on'} the 3 x 3 median-filtered ion images"
+    if "threshold" in found.facts:
+        number = f"The similarity threshold was {found.facts['threshold']:g}."
+    else:
+        number = f"Their number ({n_found}) was {'given' if asked == n_found else 'chosen from the data'}."
+        number = number if asked in (None, n_found) else f"It gave {n_found} of the {asked} that were asked for."
+    return f"Regions were found by {used.about or used.label}{space}. {number}"
 
 
 def as_tissue(
@@ -94,7 +116,7 @@ def region_table(spots: pd.DataFrame, qc: pd.DataFrame) -> pd.DataFrame:
     """A row for every input spot, with `filtered` for those that quality control dropped."""
     found = spots.reindex(qc["spot"]).reset_index(drop=True)
     table = qc[["spot", "x", "y"]].assign(region=found["region"].astype(object).fillna(FILTERED))
-    return table.join(found[[name for name in ("confidence", "boundary", "label") if name in found]])
+    return table.join(found[[name for name in ("confidence", "boundary", "label", "background") if name in found]])
 
 
 def alternatives_table(adata: AnnData, qc: pd.DataFrame) -> pd.DataFrame:

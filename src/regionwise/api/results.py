@@ -14,7 +14,7 @@ from regionwise.api import stored_model
 from regionwise.api.state import is_counts
 from regionwise.arrays import dense, totals
 from regionwise.errors import InputError, examples
-from regionwise.prepare.filters import nearest_channel
+from regionwise.prepare.spectra import nearest_channel
 from regionwise.version import __version__
 
 

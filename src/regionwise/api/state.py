@@ -1,5 +1,6 @@
 """What the stages leave in an AnnData for one another."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from anndata import AnnData
 
 from regionwise.arrays import Array
 from regionwise.errors import InputError
+from regionwise.io.attach import set_aside
 from regionwise.names import ISOLATED, region_order
 
 
@@ -30,3 +32,9 @@ def region_codes(adata: AnnData) -> tuple[Array, list[str]]:
     spots = adata.obs["region"].astype(str)
     names = [name for name in region_order(spots[adata.obs["region"].notna()]) if name != ISOLATED]
     return spots.map({name: code for code, name in enumerate(names)}).fillna(-1).to_numpy(np.int64), names
+
+
+def keep_own_columns(adata: AnnData, stage: str, names: Iterable[str]) -> None:
+    """Before a stage first writes these columns of `obs`, rename the input's own: `region` becomes `input_region`."""
+    if stage not in adata.uns.get("regionwise", {}):
+        adata.obs = set_aside(adata.obs, names)

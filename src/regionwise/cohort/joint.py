@@ -3,31 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from regionwise.arrays import Array, Sparse
-from regionwise.errors import InputError
 from regionwise.reduce.pca import leading_eigenvectors
 from regionwise.regions import domains
 from regionwise.regions.base import Segmentation
 from regionwise.regions.domains import components
 from regionwise.spatial.autocorrelation import lag_covariance
 from regionwise.spatial.neighbours import neighbour_graph
-
-_SAME_ION = 0.05  # Da; a channel is named by its mean m/z, which differs a little between files
-
-
-def shared_features(names: Sequence[pd.Index], is_counts: bool) -> list[Array]:
-    """For each sample, the positions of the features that all samples have, in the first one's order."""
-    found = [index.get_indexer(names[0]) for index in names]
-    masses = [pd.Index(pd.to_numeric(index, errors="coerce")) for index in names]
-    if not is_counts and all(mz.is_monotonic_increasing and mz.is_unique for mz in masses):
-        found = [mz.get_indexer(masses[0], method="nearest", tolerance=_SAME_ION) for mz in masses]
-    everywhere = np.min(found, axis=0) >= 0
-    if everywhere.sum() < 2:
-        raise InputError("the samples share fewer than two features; name the genes in the same way in all")
-    return [positions[everywhere] for positions in found]
 
 
 def detect(

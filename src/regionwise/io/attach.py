@@ -1,6 +1,7 @@
 """Give a freshly read matrix its coordinates, labels and feature names."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -11,56 +12,90 @@ from anndata.utils import make_index_unique
 from regionwise.arrays import Array
 from regionwise.errors import InputError, examples
 from regionwise.io import positions, side_tables
-from regionwise.io.text import column_key
+from regionwise.io.metadata_columns import MASS
+from regionwise.io.notes import note
+from regionwise.io.sections import NAMED_AS_SECTIONS
+from regionwise.io.text import MISSING, column_key
 
 _ENSEMBL_ID = re.compile(r"ENS[A-Z]*G\d+(\.\d+)?")
+_MONTH = "(mar|mär|mrz|sept?|oct|okt|dec|dez|nov|feb|apr)"
+_DATE = re.compile(
+    rf"X?\d\d?[-./] ?{_MONTH}([-./]\d+)*|{_MONTH}[- ]\d\d|\d+[-/.]\d+[-/.]\d+( 00:00:00)?", re.IGNORECASE
+)
 
 
-def attach_coordinates(adata: AnnData, source: Path, coordinates: Path | None) -> None:
-    """Set `obsm["spatial"]` and `obs["in_tissue"]`: from the coordinates file, the matrix's columns or its ids."""
+def attach_coordinates(adata: AnnData, source: Path, coordinates: Path | None) -> bool:
+    """Set `obsm["spatial"]`, with any z, and `obs["in_tissue"]`: from the file, the matrix's columns or its ids.
+
+    Returns whether the coordinates are array indices.
+    """
     own = adata.obs.rename(columns=lambda name: column_key(str(name)))
     own = own.loc[:, ~own.columns.duplicated()]
     flags = side_tables.tissue_flags(own)
     in_tissue = np.ones(adata.n_obs, bool) if flags is None else flags
-    xy = adata.obsm.get("spatial")
-    axes = None
+    xy, axes, origin = adata.obsm.get("spatial"), None, ""
     if xy is None and (axes := positions.coordinate_columns(list(own))):
-        xy = own[list(axes)].apply(pd.to_numeric, errors="coerce").to_numpy(np.float64)
+        xy = own[[*axes, *own.filter(["z"])]].apply(pd.to_numeric, errors="coerce").to_numpy(np.float64)
+        origin = f"the columns {axes[0]!r} and {axes[1]!r}"
     if xy is None:
-        xy = positions.positions_in_ids(adata.obs_names)
+        xy, origin = positions.positions_in_ids(adata.obs_names), "the spots' ids"
 
     if coordinates:
-        table = side_tables.read_spot_table(coordinates)
+        table = side_tables.read_spot_table(coordinates, adata.obs_names)
         rows, _ = side_tables.match_rows(table, adata.obs_names, _grid(adata), coordinates)
         if (flags := side_tables.tissue_flags(table)) is not None:
             # A spot that a selection leaves out is not selected. Any other file must list every spot.
             in_tissue &= np.append(flags, "selected" not in table)[rows]
         if axes := positions.coordinate_columns(list(table)):
-            xy = np.vstack([side_tables.numbers(table, axes, coordinates), [np.nan, np.nan]])[rows]
+            found = side_tables.numbers(table, (*axes, *table.filter(["z"])), coordinates)
+            xy = np.vstack([found, np.full(found.shape[1], np.nan)])[rows]
+            origin = f"the columns {axes[0]!r} and {axes[1]!r} of {coordinates.name}"
         elif flags is None:
             raise InputError(f"{coordinates} has no x and y columns (it has {examples(table, 8)})")
         if set(positions.ARRAY_COLUMNS) <= set(table) and (rows >= 0).all():
             indices = side_tables.numbers(table, positions.ARRAY_COLUMNS, coordinates)[rows]
             adata.obs[list(positions.ARRAY_COLUMNS)] = indices
+        for key in filter(NAMED_AS_SECTIONS.fullmatch, table.columns.difference([*own, "z"])):
+            adata.obs[key] = np.append(table[key].astype(str), "")[rows]
 
     if xy is None:
         raise InputError(
             f"the spots of {source} have no coordinates: add x and y columns, use ids like '7x15', "
             f"or name a coordinates file (the ids are {examples(adata.obs_names)})"
         )
-    lost = in_tissue & ~np.isfinite(xy).all(axis=1)
-    if lost.any():
-        raise InputError(
-            f"{lost.sum()} of {adata.n_obs} spots have no coordinates in {coordinates or source}: "
-            f"{examples(adata.obs_names[lost])}"
-        )
-    if adata.n_obs > 1 and len(np.unique(xy[in_tissue], axis=0)) < in_tissue.sum() / 2:
-        raise InputError(f"most spots of {coordinates or source} share their coordinates with another spot")
-    from_array = axes == positions.ARRAY_COLUMNS
-    adata.obsm["spatial"] = positions.true_distances(xy, list(adata.obs_names), from_array=from_array)
+    if origin and not source.is_dir():
+        note(adata, f"Coordinates were taken from {origin}.")
+    adata.obsm["spatial"] = xy if xy.shape[1] == 2 or np.isfinite(xy[:, 2]).any() else xy[:, :2]
     consumed = {name for pair in positions.COORDINATE_COLUMNS for name in pair} | set(positions.TISSUE_COLUMNS)
     adata.obs = adata.obs[[name for name in adata.obs if column_key(str(name)) not in consumed]]
     adata.obs["in_tissue"] = in_tissue
+    return axes == positions.ARRAY_COLUMNS
+
+
+def settle_coordinates(adata: AnnData, source: Path, *, from_array: bool) -> None:
+    """Check one section's coordinates, and leave them as true distances in two dimensions."""
+    placed, in_tissue = adata.obsm["spatial"], adata.obs["in_tissue"].to_numpy()
+    xy = placed[:, :2]
+    if (lost := in_tissue & ~np.isfinite(xy).all(axis=1)).any():
+        raise InputError(
+            f"{lost.sum()} of {adata.n_obs} spots have no coordinates in {source}: {examples(adata.obs_names[lost])}"
+        )
+    if len(np.unique(xy[in_tissue] @ [1, 1j])) < 2 / 3 * in_tissue.sum():
+        raise InputError(
+            f"many spots of {source} share their coordinates with another spot; "
+            "if it holds several sections, name them in a column 'section'"
+        )
+    if placed.shape[1] > 2 and (span := np.nanmax(placed[:, 2]) - np.nanmin(placed[:, 2])):
+        note(adata, f"The third coordinate, which spans {span:.3g}, was taken as the section's thickness and ignored.")
+    adata.obsm["spatial"] = positions.true_distances(xy, list(adata.obs_names[:20]), from_array=from_array)
+
+
+def set_aside(obs: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """Free these names of columns: `region` becomes `input_region`."""
+    for name in names:
+        if name in obs:
+            obs = set_aside(obs, [f"input_{name}"]).rename(columns={name: f"input_{name}"})
+    return obs
 
 
 def _grid(adata: AnnData) -> Array | None:
@@ -69,30 +104,36 @@ def _grid(adata: AnnData) -> Array | None:
     if set(columns) <= set(adata.obs):
         return adata.obs[columns].to_numpy(np.float64)
     in_ids = positions.positions_in_ids(adata.obs_names)
-    return adata.obsm.get("spatial") if in_ids is None else in_ids
+    return adata.obsm["spatial"][:, :2] if in_ids is None and "spatial" in adata.obsm else in_ids
 
 
 def read_labels(adata: AnnData, path: Path) -> tuple[pd.Categorical, Array]:
     """Each spot's label in a file (missing where it has none), and which spots the file leaves in the tissue."""
-    table = side_tables.read_spot_table(path)
+    table = side_tables.read_spot_table(path, adata.obs_names)
     rows, key = side_tables.match_rows(table, adata.obs_names, _grid(adata), path)
-    cells = np.append(table[side_tables.label_column(table, key, path)].astype(str), "")[rows]
+    cells = np.append(table[side_tables.label_column(table, key, path)].astype(object).fillna("").astype(str), "")[rows]
     flags = side_tables.tissue_flags(table)
     in_tissue = np.ones(adata.n_obs, bool) if flags is None else np.append(flags, True)[rows]
     return pd.Categorical([cell or None for cell in cells]), in_tissue
 
 
-def attach_labels(adata: AnnData, labels: str | Path) -> None:
-    """Set `obs["label"]` from a file, or from the column of that name."""
-    columns = {column_key(str(name)): name for name in adata.obs}
-    if Path(labels).is_file():
-        adata.obs["label"], in_tissue = read_labels(adata, Path(labels))
+def attach_labels(adata: AnnData, labels: str | Path | None) -> None:
+    """Set `obs["label"]` from a file, or from the column of that name; by default, from a column `label`."""
+    if labels and Path(labels).is_file():
+        found, in_tissue = read_labels(adata, Path(labels))
+        adata.obs = set_aside(adata.obs, ["label"]).assign(label=found)
         adata.obs["in_tissue"] &= in_tissue
-    elif column := (labels if labels in adata.obs else columns.get(column_key(str(labels)))):
+    elif (column := _column_named(adata, str(labels)) if labels else "label") in adata.obs:
         cells = adata.obs[column].astype(object)
-        adata.obs["label"] = pd.Categorical(cells.astype(str).where(cells.notna() & (cells != "")))
-    else:
+        found = pd.Categorical(cells.astype(str).where(cells.notna() & ~cells.astype(str).str.casefold().isin(MISSING)))
+        adata.obs = set_aside(adata.obs, [] if column == "label" else ["label"]).assign(label=found)
+    elif labels:
         raise InputError(f"the labels {str(labels)!r} are neither a file nor a column ({examples(adata.obs, 8)})")
+
+
+def _column_named(adata: AnnData, name: str) -> str:
+    """In any letter case."""
+    return name if name in adata.obs else {column_key(str(own)): own for own in adata.obs}.get(column_key(name), name)
 
 
 def name_features(adata: AnnData, gene_map: Path | None) -> None:
@@ -104,11 +145,17 @@ def name_features(adata: AnnData, gene_map: Path | None) -> None:
         known = side_tables.read_gene_map(gene_map, ids)
         symbols = [known.get(side_tables.unversioned(i), symbol) for i, symbol in zip(ids, symbols, strict=True)]
     adata.var = pd.DataFrame({"gene_id": ids, "symbol": symbols}, index=make_index_unique(pd.Index(symbols)))
+    if dates := list(filter(_DATE.fullmatch, symbols)):
+        note(
+            adata,
+            f"A spreadsheet has turned {len(dates)} gene names into dates ({examples(dates)}). They are analysed "
+            "under those names, and match no gene set. Export the table again to get them back.",
+        )
 
 
 def plain_masses(names: pd.Series) -> pd.Series:
     """`400,12`, `X400.12` and `m/z 400.12` all become `400.12`."""
-    return names.str.replace(r"(?i)^(?:x|m[/._]?z[ _.]?)?(\d+)[.,](\d+)$", r"\1.\2", regex=True)
+    return names.str.replace(MASS, r"\1.\2", regex=True)
 
 
 def _id_and_symbol(name: str) -> tuple[str, str]:

@@ -8,17 +8,21 @@ import pandas as pd
 import xlsxwriter
 from anndata import AnnData
 
+from regionwise.io.positions import space_ranger_barcode
 from regionwise.names import FILTERED
 from regionwise.palette import colours
 from regionwise.spatial.neighbours import find_lattice
 
 _SHEET_ROWS = 1_048_575  # Excel's limit, less the header
+_CELL_LENGTH, _CUT = 32_767, " [cut at Excel's limit; the .tsv file has it all]"
 _BLANK_SIDE = 200
 
 
 def write_loupe(regions: pd.DataFrame, path: str | PathLike[str]) -> None:
     """Loupe Browser's category file. A barcode that it does not list stays unlabelled there."""
     kept = regions[regions["region"] != FILTERED]
+    barcodes = kept["spot"].map(space_ranger_barcode)
+    kept = kept.assign(spot=barcodes) if barcodes.is_unique else kept
     kept[["spot", "region"]].to_csv(path, header=["Barcode", "Region"], index=False, lineterminator="\n")
 
 
@@ -35,8 +39,15 @@ def write_workbook(tables: Mapping[str, pd.DataFrame], path: str | PathLike[str]
                     sheet.write_string(0, column, title, bold)
                 for row, cells in enumerate(table[start : start + _SHEET_ROWS].itertuples(index=False), start=1):
                     for column, cell in enumerate(cells):
-                        if cell != "" and not pd.isna(cell):
-                            (sheet.write_string if isinstance(cell, str) else sheet.write)(row, column, cell)
+                        if isinstance(cell, str):
+                            if cell:
+                                sheet.write_string(row, column, _fitted(cell))
+                        elif not pd.isna(cell):
+                            sheet.write(row, column, cell)
+
+
+def _fitted(text: str) -> str:
+    return text if len(text) <= _CELL_LENGTH else text[: _CELL_LENGTH - len(_CUT)] + _CUT
 
 
 def prepare_for_plotting(adata: AnnData) -> None:

@@ -8,22 +8,26 @@ from pathlib import Path
 import numpy as np
 
 from regionwise.arrays import Array
+from regionwise.palette import colours
 
 Outlines = Mapping[str, list[list[Array]]]
 
 
 def write_outlines(outlines: Outlines, path: str | PathLike[str]) -> None:
+    rings = [ring for polygons in outlines.values() for polygon in polygons for ring in polygon]
+    decimals = 9 - int(np.log10(np.ptp(np.vstack(rings), axis=0).max())) if rings else 0  # whatever the unit
+    palette = colours(outlines)
     features = [
         {
             "type": "Feature",
             "geometry": {
                 "type": "MultiPolygon",
-                "coordinates": [[np.round(ring, 6).tolist() for ring in polygon] for polygon in polygons],
+                "coordinates": [[np.round(ring, decimals).tolist() for ring in polygon] for polygon in polygons],
             },
             "properties": {
                 "objectType": "annotation",
                 "name": region,
-                "classification": {"name": f"Region {region}"},
+                "classification": {"name": f"Region {region}", "color": list(bytes.fromhex(palette[region][1:]))},
             },
         }
         for region, polygons in outlines.items()

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 from xml.etree import ElementTree
@@ -12,7 +12,7 @@ import numpy as np
 from regionwise.arrays import Array
 from regionwise.errors import InputError
 from regionwise.io.locate import companion
-from regionwise.io.spectra import SpectraFile
+from regionwise.io.spectra import SpectraFile, Spectrum
 from regionwise.limits import check_input_size
 
 NUMBER_TYPES = {
@@ -27,6 +27,8 @@ NUMBER_TYPES = {
     "IMS:1000142": ("64-bit integer", "<i8"),
 }
 _MZ, _INTENSITY = "MS:1000514", "MS:1000515"
+# Arrays of drift times, mobilities and inverse reduced mobilities: plain, mean, raw and deconvoluted.
+_MOBILITY = {f"MS:100{number}" for number in (2477, 2816, 2893, 3006, 3007, 3008, 3153, 3154, 3155, 3156)}
 _PROFILE, _CENTROID = "MS:1000128", "MS:1000127"
 _UNCOMPRESSED, _ZLIB = "MS:1000576", "MS:1000574"
 _X, _Y, _Z, _UUID = "IMS:1000050", "IMS:1000051", "IMS:1000052", "IMS:1000080"
@@ -39,7 +41,7 @@ class _Stored(NamedTuple):
     offset: int
     length: int
     size: int
-    dtype: str
+    dtypes: tuple[str, ...]  # by accession, then by name where the two disagree
     is_compressed: bool
 
 
@@ -58,20 +60,36 @@ def open_imzml(path: Path) -> SpectraFile:
         raise InputError(f"{path} holds no spectrum")
     if len(slices := {z for _, _, z in positions}) > 1:
         raise InputError(f"{path} holds {len(slices)} z-slices; export each to its own file")
+    if any(stored.offset < 0 for pair in arrays for stored in pair):
+        arrays = list(zip(*map(_unwrapped, zip(*arrays, strict=True)), strict=True))
+    if any(stored.offset < 0 for pair in arrays for stored in pair):
+        raise InputError(f"{path}: an array has a negative offset")
     needed = max(stored.offset + stored.size for pair in arrays for stored in pair)
     if ibd.stat().st_size < needed:
         raise InputError(f"{ibd} is truncated: it has {ibd.stat().st_size:,} bytes, and the spectra need {needed:,}")
     _check_identity(ibd, content.get(_UUID, {}).get("value", ""))
 
-    def spectra() -> Iterator[tuple[Array, Array]]:
+    def spectra(numbers: Iterable[int]) -> Iterator[Spectrum]:
         with ibd.open("rb") as file:
             axis_at, axis = None, np.empty(0)
-            for mz, intensity in arrays:
+            for mz, intensity in map(arrays.__getitem__, numbers):
                 if mz != axis_at:  # continuous files share one axis
                     axis_at, axis = mz, _read(file, mz)
                 yield axis, _read(file, intensity)
 
-    return SpectraFile(np.array(positions)[:, :2], _PROFILE in content and _CENTROID not in content, spectra)
+    return SpectraFile(
+        np.array(positions)[:, :2],
+        _PROFILE in content and _CENTROID not in content,
+        spectra,
+        has_one_axis=len({mz for mz, _ in arrays}) == 1,
+        has_mobility=not _MOBILITY.isdisjoint(content),
+    )
+
+
+def _unwrapped(arrays: tuple[_Stored, ...]) -> list[_Stored]:
+    """Some writers keep offsets in 32 signed bits, which turn negative at 2 GiB."""
+    offsets = np.unwrap([stored.offset for stored in arrays], period=2**32)
+    return [stored._replace(offset=int(offset)) for stored, offset in zip(arrays, offsets, strict=True)]
 
 
 def _index(path: Path) -> tuple[Terms, list[tuple[float, float, float]], list[tuple[_Stored, _Stored]]]:
@@ -97,6 +115,7 @@ def _index(path: Path) -> tuple[Terms, list[tuple[float, float, float]], list[tu
                 (float(terms[_X]["value"]), float(terms[_Y]["value"]), float(terms.get(_Z, {}).get("value", 1)))
             )
             described = [_terms(array, groups) for array in element.iterfind(".//{*}binaryDataArray")]
+            content |= {kind: terms[kind] for kind in _MOBILITY & terms.keys()}
             by_kind = {kind: array for array in described for kind in (_MZ, _INTENSITY) if kind in array}
             mz, intensity = _stored(by_kind[_MZ]), _stored(by_kind[_INTENSITY])
             if mz.length != intensity.length:
@@ -125,17 +144,18 @@ def _stored(terms: Terms) -> _Stored:
     types = {NUMBER_TYPES[key][1] for key in terms if key in NUMBER_TYPES}
     if len(types) != 1:
         raise InputError("an array does not have exactly one known number type")
-    dtype, length = types.pop(), int(terms[_LENGTH]["value"])
-    plain = length * np.dtype(dtype).itemsize
-    size = int(terms[_ENCODED_LENGTH]["value"]) if _ENCODED_LENGTH in terms or _ZLIB in terms else plain
-    if _ZLIB not in terms and size != plain:
+    names = {term.get("name") for key, term in terms.items() if key in NUMBER_TYPES}
+    dtypes = (*types, *(dtype for name, dtype in NUMBER_TYPES.values() if name in names and dtype not in types))
+    length = int(terms[_LENGTH]["value"])
+    plain = [length * np.dtype(dtype).itemsize for dtype in dtypes]
+    size = int(terms[_ENCODED_LENGTH]["value"]) if _ENCODED_LENGTH in terms or _ZLIB in terms else plain[-1]
+    if _ZLIB not in terms and size not in plain:
         raise InputError(
-            f"an array of {length} values takes {size} bytes, not {plain}: its type or compression is unknown"
+            f"an array of {length} values takes {size} bytes, not {plain[0]}: its type or compression is unknown"
         )
-    offset = int(terms[_OFFSET]["value"])
-    if min(offset, length, size) < 0:
-        raise InputError("an array has a negative offset or length")
-    return _Stored(offset, length, size, dtype, _ZLIB in terms)
+    if min(length, size) < 0:
+        raise InputError("an array has a negative length")
+    return _Stored(int(terms[_OFFSET]["value"]), length, size, dtypes, _ZLIB in terms)
 
 
 def _check_identity(ibd: Path, declared: str) -> None:
@@ -149,13 +169,14 @@ def _check_identity(ibd: Path, declared: str) -> None:
 
 def _read(file: BinaryIO, stored: _Stored) -> Array:
     file.seek(stored.offset)
-    data, expected = file.read(stored.size), stored.length * np.dtype(stored.dtype).itemsize
+    data = file.read(stored.size)
+    by_size = {stored.length * np.dtype(dtype).itemsize: dtype for dtype in reversed(stored.dtypes)}
     try:
-        data = zlib.decompressobj().decompress(data, expected + 1) if stored.is_compressed and data else data
+        data = zlib.decompressobj().decompress(data, max(by_size) + 1) if stored.is_compressed and data else data
     except zlib.error as error:
         raise InputError(f"{file.name} is damaged at byte {stored.offset:,}: {error}") from None
-    if len(data) != expected:
+    if len(data) not in by_size:
         raise InputError(
             f"{file.name} is damaged at byte {stored.offset:,}: the array is not {stored.length} values long"
         )
-    return np.frombuffer(data, stored.dtype)
+    return np.frombuffer(data, by_size[len(data)])

@@ -26,9 +26,16 @@ def find_space_ranger(folder: Path) -> SpaceRangerFiles:
         folder = folder / _PREFERRED_HD_BIN if (folder / _PREFERRED_HD_BIN).is_dir() else bins[-1]
     matrix = _matrix_files(folder, "filtered") or _matrix_files(folder, "raw")
     if not matrix:
+        if _first(folder, "segmented_outputs", "*_feature_cell_matrix*"):
+            raise InputError(f"{folder} holds Space Ranger's segmented cells, which are not read yet; name the bins")
         raise InputError(f"{folder} is not a Space Ranger folder: it has no filtered or raw feature_bc_matrix")
     spatial = folder / "spatial"
-    images = {name: _first(spatial, f"tissue_{name}_image.png") for name in ("hires", "lowres")}
+    # Some versions keep one image for all sizes of bin.
+    shared = folder.absolute().parents[1] / "spatial" if folder.absolute().parent.name == "binned_outputs" else spatial
+    images = {
+        name: _first(spatial, f"tissue_{name}_image.png") or _first(shared, f"tissue_{name}_image.png")
+        for name in ("hires", "lowres")
+    }
     return SpaceRangerFiles(
         matrix,
         _first(spatial, "tissue_positions.parquet", "tissue_positions.csv*", "tissue_positions_list.*"),
@@ -51,7 +58,7 @@ def _matrix_files(folder: Path, kind: str) -> list[Path]:
 
 
 def _first(folder: Path, *patterns: str) -> Path | None:
-    return next((path for pattern in patterns for path in sorted(folder.glob(pattern))), None)
+    return next((path for pattern in patterns for path in sorted(folder.glob(pattern)) if path.exists()), None)
 
 
 def holds_spectra(path: Path) -> bool:

@@ -22,6 +22,7 @@ COORDINATE_COLUMNS = (
     ("center_x", "center_y"),
     ("xcoord", "ycoord"),
 )
+_GRID_COLUMNS = (("pxl_col", "pxl_row"), ARRAY_COLUMNS, ("col", "row"), ("column", "row"))
 TISSUE_COLUMNS = ("in_tissue", "selected")
 ID_COLUMNS = ("spot", "barcode", "barcodes", "spot_id", "cell_id", "cell", "id", "row_names")
 
@@ -30,13 +31,13 @@ def axis_pairs(keys: Sequence[str]) -> list[tuple[str, str]]:
     """Every pair of column keys that can hold coordinates, such as `aligned_x` and `aligned_y`."""
     present = set(keys)
     mirrored = [(key, re.sub(r"(?<![^_])x(?![^_])", "y", key)) for key in keys if "x" in key.split("_")]
-    candidates = dict.fromkeys([*COORDINATE_COLUMNS, *mirrored, ARRAY_COLUMNS])
+    candidates = dict.fromkeys([*COORDINATE_COLUMNS, *mirrored, *_GRID_COLUMNS])
     return [pair for pair in candidates if present.issuperset(pair)]
 
 
 def coordinate_columns(keys: Sequence[str]) -> tuple[str, str] | None:
     pairs = axis_pairs(keys)
-    unranked = [pair for pair in pairs if pair not in (*COORDINATE_COLUMNS, ARRAY_COLUMNS)]
+    unranked = [pair for pair in pairs if pair not in (*COORDINATE_COLUMNS, *_GRID_COLUMNS)]
     if len(unranked) > 1 and pairs[0] in unranked:
         raise InputError(f"both {unranked[0]} and {unranked[1]} could be the coordinates; name one pair x and y")
     return pairs[0] if pairs else None
@@ -57,6 +58,12 @@ def bare_id(name: str) -> str:
     if position := _POSITION_ID.fullmatch(name):
         return f"{position[1]}x{position[2]}"
     return re.sub(r"(?<=[ACGT]{8})[-.]1$|(?<=_\d{5})[-.]1$", "", name)
+
+
+def space_ranger_barcode(name: str) -> str:
+    """The barcode within an id, as Space Ranger wrote it. Any other id stays as it is."""
+    found = re.search(r"(?<![A-Za-z])([ACGT]{16}|s_\d+um_\d{5}_\d{5})(?![A-Za-z])(?:[-.](\d+))?", name)
+    return f"{found[1]}-{found[2] or 1}" if found else name
 
 
 def true_distances(coordinates: Array, ids: Sequence[str], *, from_array: bool) -> Array:

@@ -1,6 +1,7 @@
 """Tables that describe the spots or genes of a matrix: coordinates, labels and gene symbols."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from regionwise.arrays import Array
 from regionwise.errors import InputError, examples
 from regionwise.io import positions
 from regionwise.io.numbers import NumberParser
-from regionwise.io.text import is_number, open_table
+from regionwise.io.text import MISSING, is_number, numbered, open_table
 
 _SPACE_RANGER_COLUMNS = [
     "barcode",
@@ -26,30 +27,36 @@ _SPOT_COLUMNS = {*positions.ID_COLUMNS, *positions.TISSUE_COLUMNS, *_LABEL_COLUM
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
-def read_spot_table(path: Path) -> pd.DataFrame:
-    """Text cells under column keys, indexed by line number."""
+def read_spot_table(path: Path, spots: Collection[str] = ()) -> pd.DataFrame:
+    """Text cells under column keys, indexed by line number. A first line that names one of `spots` is no header."""
     if path.suffix == ".parquet":
         return pd.read_parquet(path)
-    table = open_table(path, _SPOT_COLUMNS)
-    keys, rows = table.keys, dict(table.rows())
-    if positions.is_spot_id(table.header[0]):  # no header, as from Space Ranger 1
-        rows = {table.header_line: table.header, **rows}
+    table = open_table(path)
+    has_header = not (positions.is_spot_id(table.header[0]) or table.header[0] in spots)
+    table = open_table(path, _SPOT_COLUMNS) if has_header else table
+    keys, rows = table.keys, {number: _blanked(table.cells(number, line), line) for number, line in table.lines()}
+    if not has_header or positions.is_spot_id(table.header[0]):
+        rows = {table.header_line: _blanked(table.header, ""), **rows}
         is_space_ranger = len(keys) == 6 and all(map(is_number, table.header[1:]))
-        keys = _SPACE_RANGER_COLUMNS if is_space_ranger else [f"column_{i + 1}" for i in range(len(keys))]
-    if keys[0] == "x" and keys.count("x") == 2:  # R's name for a column of row names
-        keys = ["", *keys[1:]]
+        keys = _SPACE_RANGER_COLUMNS if is_space_ranger else [""] * len(keys)
     named = [key for key in keys if key]
     if len(set(named)) < len(named):
         raise InputError(f"{path} repeats the column {examples({k for k in named if named.count(k) > 1})}")
-    keys = [key or f"column_{i + 1}" for i, key in enumerate(keys)]
-    return pd.DataFrame(list(rows.values()), index=list(rows), columns=keys, dtype=str)
+    frame = pd.DataFrame(list(rows.values()), index=list(rows), columns=numbered(keys), dtype=str)
+    frame.attrs["separator"] = table.separator
+    return frame
+
+
+def _blanked(cells: list[str], line: str) -> list[str]:
+    """R and spreadsheets write NA for a missing value. In quotes, it is text."""
+    return cells[:1] + ["" if cell.casefold() in MISSING and f'"{cell}"' not in line else cell for cell in cells[1:]]
 
 
 def numbers(table: pd.DataFrame, columns: tuple[str, ...], path: Path) -> Array:
     cells = table[list(columns)]
     if all(pd.api.types.is_numeric_dtype(dtype) for dtype in cells.dtypes):
         return cells.to_numpy(np.float64)
-    parser = NumberParser(path)
+    parser = NumberParser(path, table.attrs.get("separator", ","))
     values = [parser.parse(row, line, columns) for line, *row in cells.itertuples()]
     parser.finish()
     return np.reshape(values, (len(cells), len(columns)))
@@ -58,6 +65,8 @@ def numbers(table: pd.DataFrame, columns: tuple[str, ...], path: Path) -> Array:
 def tissue_flags(table: pd.DataFrame) -> Array | None:
     """The table's `in_tissue` or `selected` column, if it has one."""
     column = next((key for key in positions.TISSUE_COLUMNS if key in table), None)
+    if column is None and {"tissue", "imagerow"} <= set(table) and table["tissue"].astype(str).isin(_FLAGS).all():
+        column = "tissue"  # Seurat's name for it
     if column is None:
         return None
     cells = table[column].astype(str).str.casefold().str.replace(r"[.,]0+$", "", regex=True)

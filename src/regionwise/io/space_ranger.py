@@ -13,7 +13,9 @@ from scipy import io, sparse
 
 from regionwise.arrays import Sparse
 from regionwise.errors import InputError
+from regionwise.io.h5ad import is_gene
 from regionwise.io.locate import SpaceRangerFiles
+from regionwise.io.notes import note
 from regionwise.io.text import numbered_lines
 from regionwise.limits import check_input_size
 
@@ -31,13 +33,16 @@ def read_space_ranger(files: SpaceRangerFiles) -> AnnData:
             f"{files.matrix[0]} holds {counts.shape[0]} barcodes x {counts.shape[1]} features, "
             f"but {len(barcodes)} and {len(features)} are listed"
         )
-    is_gene = (features.pop("kind") == "Gene Expression").to_numpy()
-    if not is_gene.all():
-        counts, features = counts[:, is_gene], features[is_gene]
+    if not (wanted := is_gene(features) & (features.pop("kind") == "Gene Expression").to_numpy()).all():
+        counts, features = counts[:, wanted], features[wanted]
     adata = AnnData(counts, var=features.set_axis(np.arange(len(features)).astype(str)))
     adata.obs_names = barcodes
     if files.scale_factors and files.images:
         adata.uns["spatial"] = {"slide": _read_images(files.scale_factors, files.images)}
+    elif files.images:
+        note(adata, "The tissue image was left out, since scalefactors_json.json is missing.")
+    if not wanted.all():
+        note(adata, f"{(~wanted).sum():,} features were left out as withdrawn probes, or as not being genes.")
     return adata
 
 

@@ -1,13 +1,20 @@
 """A mass spectrometry image whose spectra stay on disk until they are asked for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from regionwise.arrays import Array
+
+Spectrum = tuple[Array, Array]  # m/z and intensities
 
 
 @dataclass(frozen=True)
 class SpectraFile:
     pixels: Array  # x and y of each spectrum
     is_profile: bool
-    spectra: Callable[[], Iterator[tuple[Array, Array]]]  # m/z and intensities; each call starts again
+    read: Callable[[Iterable[int]], Iterator[Spectrum]]  # the spectra of these numbers
+    has_one_axis: bool = True
+    has_mobility: bool = False  # then a spectrum lists each ion once for every step of ion mobility
+
+    def spectra(self) -> Iterator[Spectrum]:
+        return self.read(range(len(self.pixels)))

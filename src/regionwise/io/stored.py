@@ -29,7 +29,11 @@ def read_annotated(prepared: AnyPath, annotations: AnyPath) -> AnnData:
     return adata
 
 
-def tissue_slides(uns: Mapping[str, Any]) -> list[dict[str, Any]]:
+def tissue_slides(uns: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     """The entries of `uns["spatial"]` that hold a real image and its scale."""
-    slides = [slide for slide in dict(uns.get("spatial", {})).values() if isinstance(slide, dict)]
-    return [s for s in slides if s.get("images") and "scalefactors" in s and not s.get("metadata", {}).get("blank")]
+    return {
+        name: slide
+        for name, slide in dict(uns.get("spatial", {})).items()
+        if isinstance(slide, dict) and slide.get("images") and "scalefactors" in slide
+        if not slide.get("metadata", {}).get("blank")
+    }

@@ -1,4 +1,4 @@
-"""Delimited text as people save it. Standard library only, since the Snakefile reads the sample sheet."""
+"""Delimited text as people save it. It needs only what Snakemake brings, since the Snakefile reads the sheet."""
 
 import csv
 import gzip
@@ -10,28 +10,39 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import charset_normalizer
+
 from regionwise.errors import InputError
+from regionwise.io.formats import refuse_foreign
 
 # In order of trust: commas also serve as decimal marks, and spaces occur inside names.
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _OPEN_QUOTE = re.compile(r'(^|[\t;,])"([^"]|"")*$')
 _PREVIEW_LINES = 60
+_HEAD_BYTES = 1_000_000
 MISSING = frozenset({"", "na", "nan", "n/a", "#n/a", "null"})
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines that hold anything, with their numbers in the file."""
+    refuse_foreign(path)
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as handle:
-            lines = enumerate((line.rstrip("\n").replace("\xa0", " ") for line in handle), start=1)
+        with opener(path, "rb") as file:
+            head = b"".join(file.readlines(_HEAD_BYTES))
+        head += b" " * (len(head) % 2)  # UTF-16 comes in pairs of bytes
+        text = charset_normalizer.from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+        if text is None or "\0" in str(text):
+            raise InputError(f"{path} is not a text file, nor of any other format that regionwise reads")
+        with opener(path, "rt", encoding=text.encoding) as handle:
+            lines = enumerate((line.rstrip("\n").lstrip("\ufeff").replace("\xa0", " ") for line in handle), start=1)
             for number, line in lines:
                 if line.count('"') % 2 and _OPEN_QUOTE.search(line):  # a cell with a line break in it
                     line = _with_rest_of_cell(line, lines, f"{path}, line {number}")
                 if line.strip(' \t,;"'):
                     yield number, line
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8'") from None
+        raise InputError(f"{path} is not in one encoding throughout; save it as 'CSV UTF-8'") from None
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
 
@@ -57,6 +68,11 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
 
+def numbered(keys: list[str]) -> list[str]:
+    """A name for each column that has none."""
+    return [key or f"column_{i + 1}" for i, key in enumerate(keys)]
+
+
 def is_number(cell: str) -> bool:
     return bool(re.fullmatch(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?", cell))
 
@@ -73,7 +89,8 @@ class TextTable:
 
     @property
     def keys(self) -> list[str]:
-        return [column_key(name) for name in self.header]
+        keys = [column_key(name) for name in self.header]
+        return ["", *keys[1:]] if keys[:1] == ["x"] and keys.count("x") == 2 else keys  # R's name for its row names
 
     def lines(self) -> Iterator[tuple[int, str]]:
         return ((number, line) for number, line in numbered_lines(self.path) if number > self.header_line)
@@ -95,7 +112,20 @@ def open_table(path: Path, known_columns: Collection[str] = ()) -> TextTable:
     The header is the first line that names a known column, or else the first as wide as the table.
     """
     numbers, lines = _preview(path)
-    separator = next((s for s in _SEPARATORS if _splits(lines, s)), "\t")
+    candidates = [separator for separator in _SEPARATORS if _splits(lines, separator)] or ["\t"]
+    best = _table(path, numbers, lines, candidates[0], known_columns)
+    # A mark that only notes or decimals hold does not reach the header.
+    for other in (_table(path, numbers, lines, mark, known_columns) for mark in candidates[1:] if mark != " "):
+        known, best_known = (len(set(known_columns).intersection(table.keys)) for table in (other, best))
+        is_even = len({len(row) for row in other.preview} | {len(other.header)}) == 1
+        if known > best_known or (known == best_known and is_even and other.header_line < best.header_line):
+            best = other
+    return best
+
+
+def _table(
+    path: Path, numbers: list[int], lines: list[str], separator: str, known_columns: Collection[str]
+) -> TextTable:
     rows = [split(line, separator) for line in lines]
     filled = [sum(map(bool, row)) for row in rows]
     width = _usual([_used_width(row) for row in rows])

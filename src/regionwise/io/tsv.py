@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 # Read as text whatever they look like, so that a sample `010` or a gene `NA` keeps its name.
 _TEXT_COLUMNS = (
@@ -33,7 +34,9 @@ _TEXT_COLUMNS = (
 
 
 def write_tsv(table: pd.DataFrame, path: str | PathLike[str]) -> None:
-    flags = {name: table[name].map({True: "true", False: "false"}) for name in table.select_dtypes(["bool", "boolean"])}
+    flags = {
+        name: table[name].map({True: "true", False: "false"}) for name in table if infer_dtype(table[name]) == "boolean"
+    }
     # Coordinates keep every digit; six are plenty for a statistic.
     exact = {name: table[name].map("{:.12g}".format, na_action="ignore") for name in ("x", "y") if name in table}
     table.assign(**flags, **exact).to_csv(path, sep="\t", index=False, float_format="%.6g", lineterminator="\n")

@@ -33,7 +33,7 @@ class TissueImage:
     @classmethod
     def from_uns(cls, uns: Mapping[str, Any]) -> "TissueImage | None":
         """The sharpest image that has a scale factor."""
-        for slide in tissue_slides(uns):
+        for slide in tissue_slides(uns).values():
             for name in ("hires", "lowres"):
                 if name in slide["images"] and (scale := slide["scalefactors"].get(f"tissue_{name}_scalef")):
                     return cls(slide["images"][name], float(scale))

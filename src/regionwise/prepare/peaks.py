@@ -9,9 +9,9 @@ from scipy.stats import median_abs_deviation
 
 from regionwise.arrays import Array, Sparse, blocks
 from regionwise.errors import InputError
+from regionwise.io.spectra import Spectrum
 from regionwise.limits import check_input_size
 
-Spectrum = tuple[Array, Array]
 Channels = Callable[[Array], Array]  # each m/z value's channel, rising with m/z; -1 for none
 
 _MAX_GRID = 50_000_000
@@ -24,17 +24,23 @@ def is_evenly_sampled(spectra: Iterable[Spectrum]) -> bool:
     return bool(np.mean(np.abs(np.diff(steps)) <= 0.1 * np.abs(steps[1:])) > 1 / 3)
 
 
+def in_order(spectra: Iterable[Spectrum]) -> Iterator[Spectrum]:
+    """Checked spectra, in order of m/z. The intensities of a repeated m/z are summed."""
+    for mz, intensity in spectra:
+        mz, intensity = mz.astype(np.float64), intensity.astype(np.float32)
+        if not (np.isfinite(mz).all() and np.isfinite(intensity).all()):
+            raise InputError("a spectrum has missing or infinite values")
+        if (np.diff(mz) <= 0).any():
+            mz, place = np.unique(mz, return_inverse=True)
+            intensity = np.bincount(place, intensity).astype(np.float32)
+        yield mz, intensity
+
+
 def pick_peaks(
     spectra: Iterable[Spectrum], is_profile: bool, window: int = 3, min_snr: float = 0
 ) -> Iterator[Spectrum]:
     """Positive peaks in order of m/z: the local maxima of a profile, or every point of a centroided spectrum."""
-    for number, (mz, intensity) in enumerate(spectra, start=1):
-        mz, intensity = mz.astype(np.float64), intensity.astype(np.float32)
-        if not (np.isfinite(mz).all() and np.isfinite(intensity).all()):
-            raise InputError(f"spectrum {number} has missing or infinite values")
-        if (np.diff(mz) < 0).any():
-            order = np.argsort(mz, kind="stable")
-            mz, intensity = mz[order], intensity[order]
+    for mz, intensity in in_order(spectra):
         is_peak = (intensity > 0) & (mz > 0)
         if is_profile and is_peak.any():
             is_peak &= intensity == ndimage.maximum_filter1d(intensity, window)
@@ -48,13 +54,18 @@ def fixed_bins(width: float) -> Channels:
     return lambda mz: np.floor(mz / width + 1e-9).astype(np.int64)
 
 
+def own_channels(axis: Array) -> Channels:
+    """For peaks that were aligned before they were saved."""
+    return lambda mz: np.searchsorted(axis, mz)
+
+
 def aligned_peaks(peaks: Iterable[Spectrum], ppm: float) -> Channels:
     """Channels around the most frequent m/z values, at least `ppm` apart. A peak joins the nearest within `ppm`."""
     tolerance, counts = ppm * 1e-6, np.zeros(1)
     step = tolerance / _STEPS_PER_TOLERANCE
     for mz, _ in peaks:
         cells = np.round(np.log1p(mz) / step).astype(np.int64)
-        counts = _covering(counts, cells)
+        counts = covering(counts, cells)
         np.add.at(counts, cells, 1)
     density, is_free, centres = ndimage.gaussian_filter1d(counts, 1.5), np.ones(len(counts), bool), []
     occupied = np.flatnonzero(counts)
@@ -72,8 +83,8 @@ def aligned_peaks(peaks: Iterable[Spectrum], ppm: float) -> Channels:
     return channels
 
 
-def peak_matrix(peaks: Iterable[Spectrum], channels: Channels) -> tuple[Sparse, Array]:
-    """The tallest peak per pixel and occupied channel, and each channel's intensity-weighted m/z."""
+def peak_matrix(peaks: Iterable[Spectrum], channels: Channels, *, add: bool = False) -> tuple[Sparse, Array]:
+    """The tallest peak (or with `add`, the sum) per pixel and occupied channel, and each channel's weighted m/z."""
     # These arrays grow in place, so the matrix is never in memory twice.
     heights, columns, starts = array("f"), array("i"), [0]
     weight, moment = np.zeros(1), np.zeros(1)
@@ -82,10 +93,10 @@ def peak_matrix(peaks: Iterable[Spectrum], channels: Channels) -> tuple[Sparse, 
         mz, intensity, channel = (values[channel >= 0] for values in (mz, intensity, channel))
         if len(channel):
             first = np.flatnonzero(np.diff(channel, prepend=-1))
-            weight, moment = _covering(weight, channel), _covering(moment, channel)
+            weight, moment = covering(weight, channel), covering(moment, channel)
             weight[channel[first]] += np.add.reduceat(intensity, first, dtype=np.float64)
             moment[channel[first]] += np.add.reduceat(intensity * mz, first)
-            heights.frombytes(np.maximum.reduceat(intensity, first).tobytes())
+            heights.frombytes((np.add if add else np.maximum).reduceat(intensity, first).tobytes())
             columns.frombytes(channel[first].astype(np.int32).tobytes())
         starts.append(len(heights))
         check_input_size(len(starts) - 1, stored=len(heights))
@@ -98,7 +109,8 @@ def peak_matrix(peaks: Iterable[Spectrum], channels: Channels) -> tuple[Sparse, 
     return sparse.csr_matrix(parts, shape=(len(starts) - 1, occupied.sum())), moment[occupied] / weight[occupied]
 
 
-def _covering(totals: Array, cells: Array) -> Array:
+def covering(totals: Array, cells: Array) -> Array:
+    """The totals, lengthened if need be to hold these cells."""
     needed = int(cells.max(initial=0)) + 1
     if needed > _MAX_GRID:
         raise InputError("the m/z values span too many bins; use wider ones, and check that the file is not damaged")

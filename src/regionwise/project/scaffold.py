@@ -5,14 +5,18 @@ import os
 import re
 from pathlib import Path
 
+from regionwise.api.reading import read
 from regionwise.errors import InputError
+from regionwise.io.h5ad import feature_names
 from regionwise.io.locate import holds_spectra, source_files
-from regionwise.io.text import is_number, open_table
+from regionwise.io.metadata_columns import MASS
+from regionwise.io.sections import SeveralSections
+from regionwise.io.text import open_table
 from regionwise.project.bundle import CONFIG_NAME, ROOT
 from regionwise.project.sheet import UNSAFE_IN_NAMES
 
 SHEET_NAME = "samples.tsv"
-_COLUMNS = ("sample", "path", "modality", "coordinates", "labels", "gene_map", "n_regions", "condition")
+_COLUMNS = ("sample", "path", "modality", "coordinates", "labels", "gene_map", "n_regions", "condition", "section")
 _GENERIC = re.compile(r"outs|binned_outputs|square_\d+um|raw|counts|peaks|data", re.IGNORECASE)
 
 
@@ -25,16 +29,16 @@ def write_project(paths: list[Path], folder: Path) -> str:
         source_files(path)
         if path.is_dir() and folder.resolve().is_relative_to(path.resolve()):
             raise InputError(f"{folder.resolve()} is inside the input {path}; start the project elsewhere")
-        name = stem = _name(path)
-        while name.casefold() in rows:
-            name = f"{stem}_{len(rows) + 1}" if name == stem else f"{name}_"
         location = str(path) if path.is_absolute() else os.path.relpath(path.resolve(), folder.resolve())
-        rows[name.casefold()] = {"sample": name, "path": location, "modality": _modality(path)}
+        modality = _modality(path)
+        for section in _sections(path, modality) or [""]:
+            name = stem = UNSAFE_IN_NAMES.sub("_", f"{_name(path)}_{section}" if section else _name(path))
+            while name.casefold() in rows:
+                name = f"{stem}_{len(rows) + 1}" if name == stem else f"{name}_"
+            rows[name.casefold()] = {"sample": name, "path": location, "modality": modality, "section": section}
 
-    defaults = (ROOT / "config/config.yaml").read_text(encoding="utf-8")
     folder.mkdir(parents=True, exist_ok=True)
-    settings = defaults.partition("\n# Benchmarks")[0].replace("config/demo.tsv", SHEET_NAME)
-    (folder / CONFIG_NAME).write_text(settings, encoding="utf-8")
+    (folder / CONFIG_NAME).write_text(_commented_settings(), encoding="utf-8")
     with (folder / SHEET_NAME).open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, _COLUMNS, delimiter="\t", lineterminator="\n")
         writer.writeheader()
@@ -46,14 +50,40 @@ def _name(path: Path) -> str:
     """The file's name, or its folder's where that is as plain as `outs` or `raw.csv`."""
     path = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
     names = [path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem, *(p.name for p in path.parents)]
-    return UNSAFE_IN_NAMES.sub("_", next((name for name in names if name and not _GENERIC.fullmatch(name)), "sample"))
+    return next((name for name in names if name and not _GENERIC.fullmatch(name)), "sample")
+
+
+def _commented_settings() -> str:
+    """A default that is written as a comment follows later versions."""
+    defaults = (ROOT / "config/config.yaml").read_text(encoding="utf-8").partition("\n# Benchmarks")[0].splitlines()
+    lines = [
+        f"samples: {SHEET_NAME}",
+        "",
+        "# The other settings, at their defaults. To change one, remove the '# ' before it and before its headings.",
+        "# config/README.md in regionwise's manual explains every one.",
+        "",
+        *(line and f"# {line}" for line in defaults if not line.startswith(("#", "samples:"))),
+    ]
+    return "\n".join(lines) + "\n"
 
 
 def _modality(path: Path) -> str:
-    """A table whose columns are named by decimal numbers holds m/z values."""
-    if path.is_dir() or path.suffix.lower() in (".h5ad", ".h5"):
+    """Features that are named by decimal numbers are m/z values."""
+    if path.is_dir() or path.suffix.lower() == ".h5":
         return "st"
     if holds_spectra(path):
         return "msi"
-    header = open_table(path).header
-    return "msi" if 2 * sum(is_number(name) and not name.isdigit() for name in header) > len(header) else "st"
+    names = feature_names(path) if path.suffix.lower() == ".h5ad" else open_table(path).header
+    return "msi" if 2 * sum(bool(MASS.fullmatch(name)) for name in names) > len(names) else "st"
+
+
+def _sections(path: Path, modality: str) -> list[str]:
+    if holds_spectra(path) or path.is_dir():
+        return []
+    try:
+        read(path, modality=modality)
+    except SeveralSections as error:
+        return error.sections
+    except InputError:  # the sheet may yet supply what is missing; if not, the run says so
+        pass
+    return []

@@ -18,6 +18,7 @@ from regionwise.project.settings import load_schema
 
 UNSAFE_IN_NAMES = re.compile(r"""[/\\{},'"`\x00-\x1f]|\$[(\[]|^\.+$""")
 _MAX_NAME_BYTES = 100
+_OFTEN_MISSPELT = ("modality", "coordinates", "labels", "gene_map", "gene_sets", "n_regions", "condition")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Sample:
     gene_sets: Path | None
     n_regions: int | None
     condition: str | None
+    section: str | None
 
     @property
     def files(self) -> list[Path]:
@@ -43,6 +45,7 @@ class Sample:
 class Sheet:
     samples: dict[str, Sample]
     problems: list[str]
+    refused: list[str]  # the names in the rows with problems
 
 
 def tracked_files(path: Path) -> list[Path]:
@@ -62,11 +65,12 @@ def read_sheet(path: Path) -> Sheet:
     if missing := [column for column in schema["required"] if column not in keys]:
         raise InputError(f"{path} has no column {missing[0]!r} (its header reads {examples(table.header, 8)})")
     for key in filter(None, keys):
-        # Columns of notes are welcome, but a misspelt one would be ignored in silence.
-        if key not in schema["properties"] and (near := get_close_matches(key, schema["properties"], 1, 0.8)):
-            raise InputError(f"{path} has an unknown column {key!r}; did you mean {near[0]!r}?")
-        if keys.count(key) > 1:
+        if key in schema["properties"] and keys.count(key) > 1:
             raise InputError(f"{path} repeats the column {key!r}")
+        # Columns of notes are welcome, but a misspelt one would be ignored in silence.
+        absent = [name for name in _OFTEN_MISSPELT if name not in keys and abs(len(name) - len(key)) < 2]
+        if key not in schema["properties"] and (near := get_close_matches(key, absent, 1, 0.83)):
+            raise InputError(f"{path} has an unknown column {key!r}; did you mean {near[0]!r}?")
     rows = {
         line: {key: cell for key, cell in zip(keys, cells, strict=True) if cell and key in schema["properties"]}
         for line, cells in table.rows()
@@ -89,7 +93,9 @@ def read_sheet(path: Path) -> Sheet:
             samples[name] = _sample(row, Draft202012Validator(schema), path.parent)
         except InputError as error:
             problems.append(f"sample {name!r}: {error}" if name else f"{path}, line {line}: {error}")
-    return Sheet(samples, list(dict.fromkeys(problems)))
+    names = (row.get("sample", "") for row in rows.values())
+    refused = [name for name in names if name and name not in samples and not UNSAFE_IN_NAMES.search(name)]
+    return Sheet(samples, list(dict.fromkeys(problems)), refused)
 
 
 def _folder_name(name: str) -> str:
@@ -134,6 +140,7 @@ def _sample(row: dict[str, str], validator: Draft202012Validator, folder: Path) 
         file("gene_sets"),
         int(re.split("[.,]", row["n_regions"])[0]) if "n_regions" in row else None,
         row.get("condition"),
+        row.get("section"),
     )
     for needed in (*sample.files, *filter(None, [sample.gene_sets])):
         tracked_files(needed)

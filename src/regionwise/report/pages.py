@@ -17,4 +17,5 @@ def write_page(template: str, path: Path, **context: Any) -> None:
 
 def write_index(path: Path, summaries: Iterable[Path], failures: Iterable[str] = ()) -> None:
     samples = [json.loads(summary.read_text(encoding="utf-8")) for summary in summaries]
+    path.parent.mkdir(exist_ok=True)
     write_page("index.html", path, samples=samples, failures=list(failures))

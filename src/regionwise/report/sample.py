@@ -26,6 +26,7 @@ def write_report(files: Mapping[str, Any], page: Path, summary: Path, **facts: A
     uns = read_part(files["result"], "uns")
     record, regions, names, qc = uns["regionwise"], *(read_tsv(files[key]) for key in ("regions", "names", "qc"))
     is_counts, markers, terms = record["modality"] == "st", read_tsv(files["markers"]), read_tsv(files["enrichment"])
+    record["markers"] = json.loads(Path(files["marker_record"]).read_text(encoding="utf-8"))
     figures = {Path(path).stem: Path(path) for path in files["figures"]}
     overview = {
         "sample": facts["sample"],
@@ -50,6 +51,7 @@ def write_report(files: Mapping[str, Any], page: Path, summary: Path, **facts: A
         **(facts | overview),
         is_counts=is_counts,
         record=record,
+        was_enriched=bool(len(terms)),
         settings=json.loads(record["settings"]),
         dropped=qc.loc[qc["reason"] != "", "reason"].value_counts().to_dict(),
         isolated=int((regions["region"] == "isolated").sum()),

@@ -5,6 +5,36 @@
 JOINT_SAMPLES = [name for name, sample in SAMPLES.items() if sample.modality == "st"] or list(SAMPLES)
 SUMMARIES = [f"results/work/{name}/summary.json" for name in SAMPLES]
 JOINT_OUTPUTS = [f"results/joint/{file}" for file in ("regions.tsv", "conditions.tsv", "regions.png")]
+JOINT_FILES = JOINT_OUTPUTS + [
+    f"results/joint/{file}" for file in ("region_search.tsv", "markers.tsv", "region_sums.h5ad", "regions.pdf")
+]
+JOINT_PLAN = {
+    "samples": [[name, SAMPLES[name].condition] for name in JOINT_SAMPLES],
+    "regions": {"n_regions": SETTINGS["regions"]["n_regions"], "seed": SEED} | SETTINGS["regions"]["domains"],
+    "markers": SETTINGS["markers"],
+}
+
+
+def stages_of(name):
+    work, shown = f"results/work/{name}", f"results/samples/{name}"
+    others = ["enrichment.tsv", "regions.geojson", "variograms.tsv", "region_names.tsv", "tables.xlsx", "loupe.csv"]
+    others += [f"figures/{figure}.{kind}" for figure in SAMPLE_FIGURES for kind in ("png", "pdf")]
+    return [
+        [f"{work}/raw.h5ad"],
+        [f"{work}/prepared.h5ad", f"{shown}/qc.tsv"],
+        [f"{shown}/{file}.tsv" for file in ("regions", "region_search", "region_alternatives")],
+        [f"{shown}/markers.tsv", f"{shown}/result.h5ad"],
+        [f"{work}/summary.json", f"{shown}/report.html", *(f"{shown}/{file}" for file in others)],
+    ]
+
+
+def move_outdated(failed):
+    names = [*SAMPLES, *SHEET.refused] if failed else []
+    found = outdated.of_samples({name: stages_of(name) for name in names}, SHEET.refused, STARTED)
+    inputs = [f"results/work/{name}/{file}.h5ad" for name in JOINT_SAMPLES for file in ("raw", "prepared")]
+    if line := outdated.move_aside(found + outdated.of_joint_run(inputs, JOINT_FILES, JOINT_PLAN, failed)):
+        print(line, file=sys.stderr)
+    return found
 
 
 def stop(causes):
@@ -66,7 +96,9 @@ def is_msi(wildcards):
 
 def read_options(wildcards):
     sample = sample_of(wildcards)
-    options = {name: getattr(sample, name) for name in ("path", "modality", "coordinates", "labels", "gene_map")}
+    options = {
+        name: getattr(sample, name) for name in ("path", "modality", "coordinates", "labels", "gene_map", "section")
+    }
     binning = SETTINGS["msi"]["binning"] if holds_spectra(sample.path) else {}
     return {name: str(value) for name, value in options.items() if value} | binning
 
@@ -146,16 +178,9 @@ def report_figures(wildcards):
 
 
 def report_facts(wildcards):
-    settings, denoiser = region_settings(wildcards), denoise.METHODS.get(impute_settings(wildcards)["method"])
-    reduction, _ = regions.default_space(settings["method"], settings["reduction"], not is_msi(wildcards))
-    has_own_space = reduction == "none" or settings["method"] in ("domains", "bayesspace")
-    detector = regions.METHODS[settings["method"]]
     return {
         "sample": wildcards.sample,
         "data": source_name(wildcards.sample),
-        "region_method": detector.about or detector.label,
-        "space": None if has_own_space else f"{reduce.METHODS[reduction].label} components",
-        "impute_method": denoiser and (denoiser.about or denoiser.label),
         "marker_settings": SETTINGS["markers"],
         "libraries": list(map(library_name, gene_sets_of(wildcards))),
     }

@@ -14,6 +14,8 @@ from regionwise import denoise, evaluate, reduce, regions
 from regionwise.errors import InputError
 from regionwise.io.gmt import library_name
 from regionwise.io.locate import holds_spectra
+from regionwise.project import outdated
+from regionwise.project.fingerprint import fingerprint
 from regionwise.project.bundle import ROOT, resolve
 from regionwise.project.code_hash import code_hash
 from regionwise.project.job import report_failures

@@ -1,0 +1,90 @@
+"""Several preprocessed samples as one AnnData, on features that are filtered over all of them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from anndata.utils import make_index_unique
+from scipy import sparse
+
+from regionwise.api.dropped import with_dropped
+from regionwise.api.state import is_counts, require_preprocessed
+from regionwise.arrays import Array, Sparse, detections, scale_rows, totals
+from regionwise.cohort.matching import match_genes, match_ions
+from regionwise.errors import InputError
+from regionwise.prepare.counts import counts_per_million
+
+_SINGLETONS = 0.01  # of a table's genes: with as many seen in one spot only, nobody has filtered it
+_UNLISTED = 0.01  # of the molecules; more in genes that a table lacks, and it follows another annotation
+
+
+def pool(samples: Mapping[str, AnnData]) -> AnnData:
+    parts = list(samples.values())
+    if len({is_counts(adata) for adata in parts}) != 1:
+        raise InputError("a joint run needs samples that are all transcriptomics or all mass spectrometry")
+    for adata in parts:
+        require_preprocessed(adata)
+    values, tables = zip(*map(with_dropped, parts), strict=True)
+    matches = (match_genes if is_counts(parts[0]) else match_ions)(tables)
+    matched = [_columns(matrix, columns) for matrix, columns in zip(values, matches.T, strict=True)]
+    stacked = sparse.vstack(matched, format="csr")
+    if is_counts(parts[0]):
+        least = min(adata.uns.get("regionwise", {}).get("qc", {}).get("min_spots", 1) for adata in parts)
+        wanted, molecules = detections(stacked) >= least, totals(stacked, axis=0)
+        for matrix, columns in zip(values, matches.T, strict=True):
+            is_whole = _lists_what_was_seen(matrix) and molecules[columns < 0].sum() < _UNLISTED * molecules.sum()
+            wanted &= (columns >= 0) | is_whole
+    else:
+        wanted = np.all([_usable_ions(*sample) for sample in zip(parts, tables, matches.T, strict=True)], axis=0)
+    if wanted.sum() < 2:
+        raise InputError("the samples share fewer than two features; name the genes in the same way in all")
+
+    obs = pd.concat(
+        [adata.obs.filter(["label"]).assign(sample=name, spot=adata.obs_names) for name, adata in samples.items()]
+    )
+    pooled = AnnData(
+        stacked[:, wanted], obs=obs.set_axis(np.arange(len(obs)).astype(str)), var=_names(tables, matches[wanted])
+    )
+    if is_counts(parts[0]):
+        pooled.layers["cpm"] = counts_per_million(pooled.X)
+    else:
+        factors = [totals(adata.layers["cpm"], axis=1) / totals(adata.X, axis=1).clip(1e-30) for adata in parts]
+        pooled.layers["cpm"] = scale_rows(pooled.X, np.concatenate(factors))
+    pooled.obsm["spatial"] = np.vstack([adata.obsm["spatial"] for adata in parts])
+    pooled.uns["regionwise"] = {"modality": "st" if is_counts(parts[0]) else "msi"}
+    return pooled
+
+
+def _columns(values: Sparse, columns: Array) -> Sparse:
+    """These columns, and zeros for -1."""
+    present = np.flatnonzero(columns >= 0)
+    ones = np.ones(len(present), np.float32)
+    picked = values @ sparse.csr_matrix((ones, (columns[present], present)), shape=(values.shape[1], len(columns)))
+    picked.sort_indices()
+    return picked
+
+
+def _lists_what_was_seen(counts: Sparse) -> bool:
+    """Some tables leave out the genes with no count, and no others. From any other, a missing gene was not measured."""
+    seen = detections(counts)
+    return bool(np.mean(seen == 1) > max(np.mean(seen == 0), _SINGLETONS))
+
+
+def _usable_ions(adata: AnnData, table: pd.DataFrame, columns: Array) -> Array:
+    """Not a matrix peak here. An ion that whole spectra lack is zero, and one that a table lacks is unknown."""
+    facts = adata.uns["regionwise"]
+    is_matrix = np.append(table.index.isin(facts.get("qc", {}).get("matrix_peaks", [])), False)[columns]
+    usable = (columns >= 0) & ~is_matrix
+    if facts.get("read", {}).get("whole_spectra") and usable.any():
+        first, last = np.flatnonzero(columns >= 0)[[0, -1]]  # beyond them, the instrument may not have looked
+        usable[first:last] = ~is_matrix[first:last]
+    return usable
+
+
+def _names(tables: tuple[pd.DataFrame, ...], matches: Array) -> pd.DataFrame:
+    """As the first sample that has a feature names it."""
+    owner = (matches >= 0).argmax(axis=1)
+    starts = np.cumsum([0, *map(len, tables)])
+    var = pd.concat(tables).iloc[starts[owner] + matches[np.arange(len(matches)), owner]]
+    return var[["gene_id", "symbol"]].set_axis(make_index_unique(pd.Index(var["symbol"].to_numpy())))

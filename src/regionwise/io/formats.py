@@ -1,0 +1,27 @@
+"""Formats that people bring and that are not read, each with the way forward."""
+
+from pathlib import Path
+
+from regionwise.errors import InputError
+
+_FOREIGN = {
+    (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"): "a spreadsheet workbook; save its sheet as CSV",
+    (".rds", ".rdata", ".rda", ".qs", ".h5seurat"): "an R object; export its counts and coordinates from R as CSV",
+    (".gem",): "a Stereo-seq GEM table, which is not read yet; bin it and save it as .h5ad",
+    (".gef",): "a Stereo-seq GEF file; convert it to .h5ad",
+    (".loom", ".h5mu"): "a Loom or MuData file; convert it to .h5ad",
+    (".cloupe",): "a Loupe Browser file; name the Space Ranger folder that it came from",
+    (".mtx",): "a bare Matrix Market file; name the Space Ranger folder that holds it",
+    (".ibd",): "the binary half of an imzML image; name the .imzML file",
+    (".mzml", ".mzxml", ".slx", ".sbd", ".raw", ".mis"): "a mass spectrometry file; export the image as imzML",
+    (".zip", ".tar", ".tgz", ".7z", ".bz2", ".xz"): "an archive; unpack it first",
+    (".parquet", ".feather"): "an Arrow table; save it as CSV",
+    (".tif", ".tiff", ".png", ".jpg", ".jpeg", ".btf", ".svs"): "a picture, not a table",
+}
+
+
+def refuse_foreign(path: Path) -> None:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    for suffixes, what in _FOREIGN.items():
+        if suffix in suffixes:
+            raise InputError(f"{path} is {what}")
