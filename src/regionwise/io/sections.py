@@ -39,7 +39,7 @@ def choose(adata: AnnData, placed: Array, section: str | None, source: object) -
     overlaps = {name: _overlap(name, column, placed, set(images)) for name, column in columns.items()}
     named = [name for name in columns if NAMED_AS_SECTIONS.fullmatch(_key(name))]
     apart = [name for name in columns if overlaps[name] > _ON_TOP]
-    apart.sort(key=lambda name: 0 if name in named else 2 - overlaps[name])
+    apart.sort(key=lambda name: (0, 0) if name in named else (2 - overlaps[name], len(columns[name].categories)))
     # Sections that lie side by side can be analysed together, or one at a time.
     for name in (apart or named) if section is not None else ():
         if match := [value for value in columns[name].categories if _key(value) == _key(str(section))]:
