@@ -75,6 +75,7 @@ benchmarks:
   seeds: 3
   label_files: {}
   ignored_labels: [undetermined]
+  baseline: 8e808df
 
 simulation:
   replicates: 5

@@ -14,12 +14,13 @@ dependencies:
   - pooch=1.9.0
   - pyarrow=25.0.0
   - python-igraph=1.0.0
+  - scanpy=1.11.5
   - scikit-learn=1.9.1
   - scipy=1.17.1
+  - seaborn-base=0.13.2
   - threadpoolctl=3.7.0
   - tqdm=4.70.1
   - umap-learn=0.5.12
-  - xlsxwriter=3.2.9
   - pip
   - pip:
       - gseapy==1.3.1

@@ -30,7 +30,9 @@ def conda_prefix(tmp_path_factory):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep the tests that share a costly fixture on one worker."""
+    """Tests on real data are slow. Those that share a costly fixture stay on one worker."""
     for item in items:
+        if "data" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
         shared = [name for name in ("checkout", "conda_prefix") if name in item.fixturenames]
         item.add_marker(pytest.mark.xdist_group("demo" if shared else item.path.stem))

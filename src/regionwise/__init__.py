@@ -22,10 +22,12 @@ _HOMES = {
     "complete_matrix": "regionwise.denoise.completion",
 }
 
-__all__ = ["__version__", *_HOMES]
+__all__ = ["__version__", "plot", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "plot":
+        return import_module("regionwise.plot")
     if name not in _HOMES:
         raise AttributeError(f"module 'regionwise' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

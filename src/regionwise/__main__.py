@@ -1,3 +1,3 @@
-from regionwise.project.cli import main
+from regionwise.runner.cli import main
 
 main()

@@ -24,6 +24,21 @@ class Method:
         return getattr(import_module(self.module), self.path.partition(":")[2])
 
 
+@dataclass(frozen=True, kw_only=True)
+class RegionMethod(Method):
+    spectra_space: str = "mnf"  # its reduction for spectra, as in its paper; "as counts" for the one that counts get
+
+
+@dataclass(frozen=True, kw_only=True)
+class Denoiser(Method):
+    own_regions: str | None = None  # the method by which it finds regions, when it is given none
+    threads: int = 1  # the most that it gains from
+
+
+def modules(table: Mapping[str, Method], *names: str | None) -> list[str]:
+    return [table[name].module for name in names if name and name in table]
+
+
 def lookup(table: Mapping[str, Method], name: str) -> Callable[..., Any]:
     if name not in table:
         raise InputError(f"unknown method {name!r}; choose from {', '.join(table)}")

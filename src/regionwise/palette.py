@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from regionwise.names import FILTERED, ISOLATED
+from regionwise.names import FILTERED, ISOLATED, NO_LABEL
 
 # Okabe and Ito's colours, then Paul Tol's muted and light schemes.
 PALETTE = (
@@ -33,7 +33,7 @@ PALETTE = (
 )
 BLUE, ORANGE, RED = PALETTE[0], PALETTE[1], PALETTE[5]
 GREY = "#999999"
-_UNASSIGNED = {ISOLATED: "#BBBBBB", FILTERED: "#EBEBEB"}
+_UNASSIGNED = {ISOLATED: "#BBBBBB", FILTERED: "#EBEBEB", NO_LABEL: "#EBEBEB"}
 
 
 def colours(names: Iterable[str]) -> dict[str, str]:

@@ -8,7 +8,7 @@ import regionwise as rw
 from regionwise.denoise import mist
 from regionwise.denoise.base import Slide
 from regionwise.denoise.shrinkage import Shrinker
-from regionwise.evaluate.solver_speed import complete_by_svd
+from regionwise.studies.mist.solver_speed import complete_by_svd
 
 
 def low_rank(shape, seed=0, unit=100.0):

@@ -4,10 +4,10 @@ import pytest
 from helpers import ROOT, as_adata
 
 import regionwise as rw
-from regionwise.api import imputation
+from regionwise.api import stored_model
 from regionwise.denoise.nonspatial import shrink_optimally
-from regionwise.evaluate import false_correlation, thinning
 from regionwise.simulate.slides import hexagonal_lattice, simulate_slide
+from regionwise.studies.benchmarks import false_correlation, thinning
 
 SLIDE = simulate_slide(hexagonal_lattice(30, 30), n_genes=300, depth=400)
 BRAIN = "visium_mouse_brain/Visium_Cortex_varnorm.csv.gz"
@@ -42,7 +42,7 @@ def test_tiny_and_uniform_slides_still_sum_to_a_million(side, n_regions):
 
 def test_stored_factors_give_the_layers_values(tmp_path, monkeypatch):
     genes, expected = ["g7", "g2"], imputed()
-    monkeypatch.setattr(imputation, "MAX_DENOISED_LAYER", 0)
+    monkeypatch.setattr(stored_model, "MAX_DENOISED_LAYER", 0)
     imputed().write_h5ad(tmp_path / "a.h5ad")
     stored = anndata.read_h5ad(tmp_path / "a.h5ad")
     assert "imputed" not in stored.layers

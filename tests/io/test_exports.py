@@ -5,8 +5,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from regionwise.io.exports import write_loupe, write_workbook
+from regionwise.io.exports import write_loupe
 from regionwise.io.geojson import read_outlines, write_outlines
+from regionwise.io.workbook import write_workbook
 from regionwise.simulate.slides import square_lattice
 from regionwise.spatial.outlines import region_outlines
 
@@ -31,3 +32,15 @@ def test_outlines_keep_their_shape_in_any_unit_and_have_qupaths_colour(tmp_path,
     np.testing.assert_allclose(read_outlines(tmp_path / "a.geojson")["1"][0][0], ring, atol=1e-7 * unit)
     [feature] = json.loads((tmp_path / "a.geojson").read_text())["features"]
     assert feature["properties"]["classification"] == {"name": "Region 1", "color": [0, 114, 178]}
+
+
+def test_the_workbook_reads_back_across_sheets(tmp_path, monkeypatch):
+    monkeypatch.setattr("regionwise.io.workbook._SHEET_ROWS", 2)
+    table = pd.DataFrame({"name": ["=1+1", " <ü> & ", ""], "n": [1, 2, 3], "p": [1e-300, np.nan, 0.5], "is": True})
+    write_workbook({"a": table, "none": table[:0]}, tmp_path / "a.xlsx")
+    header = tuple(table)
+    assert {sheet.title: list(sheet.values) for sheet in openpyxl.load_workbook(tmp_path / "a.xlsx")} == {
+        "a": [header, ("=1+1", 1, 1e-300, True), (" <ü> & ", 2, None, True)],
+        "a 2": [header, (None, 3, 0.5, True)],
+        "none": [header],
+    }

@@ -4,8 +4,8 @@ import pytest
 from helpers import as_adata
 
 import regionwise as rw
-from regionwise.project.scaffold import write_project
-from regionwise.project.sheet import read_sheet
+from regionwise.runner.scaffold import write_project
+from regionwise.runner.sheet import read_sheet
 from regionwise.simulate.slides import hexagonal_lattice, simulate_slide
 
 LATTICE = hexagonal_lattice(12, 12)

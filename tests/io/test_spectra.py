@@ -6,8 +6,8 @@ import pytest
 from pyimzml.ImzMLParser import ImzMLParser
 
 import regionwise as rw
-from regionwise.io.imzml import NUMBER_TYPES, open_imzml
 from regionwise.io.imzml_writer import write_imzml
+from regionwise.io.readers.imzml import NUMBER_TYPES, open_imzml
 
 PIXELS = np.array([[1, 1], [2, 1], [1, 2]])
 MZ = np.array([400.02, 400.07, 500.5])

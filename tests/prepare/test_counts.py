@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import scanpy as sc
 from anndata import AnnData
 from helpers import LABELLED_SETS, as_adata
 
@@ -28,10 +27,10 @@ def test_defaults_drop_only_outliers_at_any_depth(depth):
     assert "cpm" not in adata.layers
 
 
-def test_variable_genes_equal_scanpy():
-    cpm = rw.preprocess(slide(500)).layers["cpm"]
-    reference = sc.pp.highly_variable_genes(AnnData(cpm.log1p()), n_top_genes=100, inplace=False)
-    np.testing.assert_array_equal(most_variable(cpm, 100), np.flatnonzero(reference["highly_variable"]))
+def test_the_genes_that_mark_regions_are_among_the_most_variable():
+    simulated = simulate_slide(square_lattice(15, 15), n_genes=300, depth=20_000)
+    chosen = most_variable(rw.preprocess(as_adata(simulated), min_spots=1).layers["cpm"], 100)
+    assert np.isin(np.flatnonzero(simulated.programmes.marks >= 0), chosen).mean() > 0.9
 
 
 @pytest.mark.parametrize(

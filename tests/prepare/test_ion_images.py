@@ -9,7 +9,7 @@ import regionwise as rw
 from regionwise.arrays import subset
 from regionwise.io.imzml_writer import write_imzml
 from regionwise.prepare import peaks
-from regionwise.prepare.ion_images import median_filter
+from regionwise.prepare.median_filter import median_filter
 from regionwise.simulate.slides import square_lattice
 from regionwise.simulate.spectra import MATRIX_MZ, simulate_image
 from regionwise.spatial.neighbours import neighbour_graph

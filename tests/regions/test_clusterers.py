@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import ndimage
 from scipy.spatial.distance import pdist
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
@@ -47,15 +48,15 @@ def test_correlation_ignores_scale_and_places_constant_spectra():
 
 
 @pytest.mark.parametrize("radius", [1, 2])
-def test_sasa_weights_equal_the_formula(radius):
-    grid, spectra = square_lattice(6, 7), np.random.default_rng(0).random((42, 3))
-    smoothed = sasa.adaptive_mean(spectra, grid, radius)
-    for i in range(42):
-        window = np.abs(grid - grid[i]).max(axis=1) <= radius
-        space, gaps = (np.linalg.norm(a[window] - a[i], axis=1) for a in (grid, spectra))
-        weights = np.exp(-(space**2) / (2 * ((2 * radius + 1) / 4) ** 2) - gaps**2 / (2 * (gaps.max() / 2) ** 2))
-        np.testing.assert_allclose(smoothed[i], np.average(spectra[window], axis=0, weights=weights))
-    np.testing.assert_allclose(sasa.adaptive_mean(np.ones((42, 3)), grid, radius), 1)
+def test_sasa_smooths_noise_and_keeps_an_edge_sharper_than_a_gaussian_filter_does(radius):
+    truth = np.repeat(TRUTH[:, None] * 1.0, 8, axis=1)
+    noisy = truth + np.random.default_rng(0).normal(0, 0.1, truth.shape)
+    adaptive = sasa.adaptive_mean(noisy, square_lattice(30, 30), radius)
+    plain = ndimage.gaussian_filter(noisy.reshape(30, 30, 8), (2 * radius + 1) / 4, radius=radius, axes=(0, 1))
+    edge, inside = slice(420, 480), slice(90, 330)
+    assert np.abs(adaptive - truth)[edge].mean() < 0.5 * np.abs(plain.reshape(900, 8) - truth)[edge].mean()
+    assert np.std((adaptive - truth)[inside]) < 0.08
+    np.testing.assert_allclose(sasa.adaptive_mean(np.ones((900, 3)), square_lattice(30, 30), radius), 1)
 
 
 def test_fastmap_keeps_the_distances_of_flat_data():

@@ -1,15 +1,13 @@
 import numpy as np
 import pytest
-import scanpy as sc
-from anndata import AnnData
 from helpers import as_adata
 from sklearn.metrics import adjusted_rand_score
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import regionwise as rw
 from regionwise import regions
+from regionwise.regions.base import Segmentation
 from regionwise.regions.bayesspace import _wishart_root, sample_labels
-from regionwise.regions.communities import connectivities
 from regionwise.simulate.slides import gene_programmes, hexagonal_lattice, simulate_slide
 from regionwise.spatial.neighbours import neighbour_graph
 
@@ -18,17 +16,32 @@ SLIDE = simulate_slide(LATTICE, programmes=gene_programmes(120, 3, np.random.def
 
 
 @pytest.mark.parametrize("method", [name for name in regions.METHODS if name != "mist"])
-def test_every_method_finds_clear_regions_whatever_the_threads(method):
+def test_every_method_finds_clear_regions(method):
     settings = {"iterations": 200} if method.startswith("bayesspace") else {}
-    found = []
-    for threads in (1, 2):
-        adata = rw.preprocess(as_adata(SLIDE))
-        with threadpool_limits(threads):
-            rw.detect_regions(adata, method, n_regions=3, n_components=5, **settings)
-        found.append(adata.obs["region"].tolist())
-    assert found[0] == found[1]
-    assert adjusted_rand_score(SLIDE.labels, found[0]) > 0.8
+    adata = rw.preprocess(as_adata(SLIDE))
+    rw.detect_regions(adata, method, n_regions=3, n_components=5, **settings)
+    assert adjusted_rand_score(SLIDE.labels, adata.obs["region"]) > 0.8
     assert adata.obs["region"].value_counts().index.tolist() == ["1", "2", "3"]
+
+
+def test_a_method_gets_one_thread_so_that_its_sums_keep_their_order(monkeypatch):
+    seen = []
+
+    def detect(tissue, **settings):
+        seen.extend(pool["num_threads"] for pool in threadpool_info())
+        return Segmentation(SLIDE.labels)
+
+    monkeypatch.setattr("regionwise.regions.kmeans.detect", detect)
+    with threadpool_limits(2):
+        rw.detect_regions(rw.preprocess(as_adata(SLIDE)), "kmeans")
+    assert set(seen) == {1}
+
+
+def test_moved_spots_get_a_new_neighbour_graph():
+    adata = rw.preprocess(as_adata(SLIDE))
+    adata.obsm["spatial"] = np.random.default_rng(0).permutation(LATTICE)
+    rw.detect_regions(adata)
+    assert adata.obs["region"].nunique() == 1
 
 
 def test_a_method_that_gives_fewer_regions_than_asked_says_so():
@@ -59,9 +72,3 @@ def test_wishart_draws_have_the_right_mean():
     rng, inverse_scale = np.random.default_rng(0), np.array([[2.0, 1], [1, 3]])
     roots = np.array([_wishart_root(10, inverse_scale, rng) for _ in range(3000)])
     np.testing.assert_allclose((roots @ roots.mT).mean(axis=0), 10 * np.linalg.inv(inverse_scale), rtol=0.05)
-
-
-def test_the_similarity_graph_equals_scanpys():
-    adata = AnnData(np.random.default_rng(0).normal(size=(200, 5)).astype(np.float32))
-    sc.pp.neighbors(adata, use_rep="X", transformer="sklearn")
-    np.testing.assert_allclose(connectivities(adata.X).toarray(), adata.obsp["connectivities"].toarray(), atol=1e-3)

@@ -1,9 +1,12 @@
 import json
+import re
+import shutil
 
+import numpy as np
 import pandas as pd
 import pytest
 import scanpy as sc
-from helpers import snakemake
+from helpers import ROOT, small_table, snakemake, write_sheet
 from matplotlib.path import Path
 from sklearn.metrics import adjusted_rand_score
 
@@ -28,29 +31,57 @@ def test_a_second_run_does_nothing(checkout):
 
 def test_a_setting_reruns_only_what_depends_on_it(checkout):
     jobs = snakemake(checkout, "-n", root=checkout, markers={"min_fold_change": 2}).jobs
-    assert {"find_markers", "enrich"} <= set(jobs)
+    assert {"annotate_st", "report_st"} <= set(jobs)
     assert not {"read", "preprocess", "detect_regions", "impute"} & set(jobs)
 
 
 @pytest.mark.parametrize(
     ("module", "reruns", "stays"),
     [
-        ("plot/volcano.py", "draw_sample_figure", {"find_markers", "impute", "select_features"}),
-        ("denoise/counts/fit.py", "impute", {"detect_regions", "find_markers", "enrich"}),
+        ("plot/volcano_plots.py", "report_st", {"annotate_st", "impute"}),
+        ("denoise/counts/fit.py", "impute", {"detect_regions", "annotate_st"}),
         ("denoise/mist.py", None, {"impute"}),
-        ("report/templates/map.js", "write_report", {"draw_sample_figure", "export_tables"}),
-        ("annotate/markers/counts.py", "find_markers", {"detect_regions", "impute"}),
-        ("spatial/neighbours.py", "detect_regions", {"simulate_visium"}),
+        ("report/templates/map.js", "report_st", {"annotate_st"}),
+        ("annotate/markers/counts.py", "annotate_st", {"detect_regions", "impute"}),
     ],
 )
 def test_an_edit_reruns_only_what_depends_on_it(checkout, module, reruns, stays):
     path = checkout / "src/regionwise" / module
     original = path.read_text()
-    path.write_text(original + "\n")
+    path.write_text(original + "\nchanged = 1\n")
     jobs = snakemake(checkout, "-n", root=checkout).jobs
     path.write_text(original)
     assert reruns in jobs if reruns else not jobs
     assert not stays & set(jobs)
+
+
+def test_an_edit_to_a_comment_reruns_nothing(checkout):
+    path = checkout / "src/regionwise/arrays.py"
+    original = path.read_text()
+    path.write_text(original.replace('"""Array types', '# A remark.\n\n"""Types of array'))
+    jobs = snakemake(checkout, "-n", root=checkout).jobs
+    path.write_text(original)
+    assert not jobs
+
+
+def test_a_new_reader_and_a_new_analysis_take_a_file_and_a_line_each(checkout, tmp_path):
+    """The examples of docs/development.md, in a checkout whose library is not the installed one."""
+    root = shutil.copytree(checkout, tmp_path / "checkout", ignore=shutil.ignore_patterns("results", ".snakemake"))
+    manual = (ROOT / "docs/development.md").read_text()
+    for name, table in (("io/readers/npz.py", "io/readers"), ("analyses/depth.py", "analyses")):
+        code, line = re.search(rf"(?s)# src/regionwise/{name}\n(.*?)```.*?```\n(.*?)```", manual).groups()
+        (root / "src/regionwise" / name).write_text(code)
+        index = root / "src/regionwise" / table / "__init__.py"
+        opening = "READERS = {\n" if "readers" in table else "ANALYSES = {\n"
+        index.write_text(index.read_text().replace(opening, opening + line))
+    table = small_table()
+    xy = np.array([name.split("x") for name in table.index], float)
+    np.savez(tmp_path / "a.npz", counts=table.to_numpy(), genes=list(table), xy=xy)
+    snakemake(tmp_path, root=root, samples=write_sheet(tmp_path / "sheet.tsv", {"sample": "a", "path": "a.npz"}))
+    folder = tmp_path / "results/samples/a"
+    expected = table.sum(axis=1).groupby(read_tsv(folder / "regions.tsv")["region"].to_numpy()).median()
+    assert read_tsv(folder / "depth.tsv")["total_counts"].tolist() == expected.tolist()
+    assert "<h2>Depth</h2>" in (folder / "report.html").read_text()
 
 
 def test_the_msi_demo_is_masked_and_divided(checkout):

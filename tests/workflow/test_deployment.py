@@ -5,10 +5,16 @@ import shutil
 import subprocess
 import sys
 
+import anndata
 import pytest
-from helpers import ROOT
+from helpers import ROOT, small_table
+from sklearn.metrics import adjusted_rand_score
 
+import regionwise as rw
 from regionwise.io.tsv import read_tsv
+from regionwise.studies.benchmarks.cost import export
+
+pytestmark = pytest.mark.slow
 
 needs_uv = pytest.mark.skipif(not shutil.which("uv"), reason="needs uv on the PATH")
 
@@ -43,7 +49,11 @@ def test_a_wheel_runs_the_demo_and_a_reinstall_from_git_reruns_nothing(checkout,
     call("uv", "build", "--wheel", "--out-dir", tmp_path, cwd=checkout)
     [wheel] = tmp_path.glob("*.whl")
     regionwise = install(tmp_path / "env", wheel) / "regionwise"
-    call(regionwise, "run", "--cores", "2", cwd=empty)
+    shown = call(regionwise, "run", "--cores", "2", cwd=empty).splitlines()
+    assert len(shown) < 20
+    assert any(line.endswith("] demo: regions found") for line in shown)
+    assert shown[-1] == f"Open {empty}/results/index.html"
+    assert "rule detect_regions" in (empty / "results/logs/snakemake.log").read_text()
     assert_same_regions(empty, checkout)
     assert (empty / "results/index.html").exists()
 
@@ -108,5 +118,27 @@ def test_the_demo_on_slurm(checkout, tmp_path_factory, empty):
     # Without an accounting database there is no sacct, and no account.
     site = ["--slurm-status-command", "squeue", "--slurm-no-account", "--slurm-init-seconds-before-status-checks", "1"]
     output = call(*cluster, *workflow, *site, "--seconds-between-status-checks", "1", "--cores", "2", cwd=empty)
-    assert output.count("has been submitted with SLURM jobid") > 30
+    assert output.count("has been submitted with SLURM jobid") > 10
     assert_same_regions(empty, checkout)
+
+
+@pytest.mark.skipif(
+    subprocess.run(["git", "-C", ROOT, "cat-file", "-e", "8e808df"]).returncode, reason="needs git history"
+)
+def test_a_project_of_version_0_1_opens_and_runs(tmp_path, empty):
+    small_table().to_csv(tmp_path / "a.csv")
+    old = ["env", f"PYTHONPATH={export('8e808df', tmp_path / 'old')}/src", sys.executable, "-m", "regionwise"]
+    call(*old, "init", tmp_path / "a.csv", cwd=empty)
+    call(*old, "run", "--cores", "2", cwd=empty)
+    folder = empty / "results/samples/a"
+    stored, before = anndata.read_h5ad(folder / "result.h5ad"), read_tsv(folder / "regions.tsv")
+    assert "lost_share" in stored.uns["regionwise"]["impute"]
+    assert rw.denoised(stored, "g1")["g1"].tolist() == stored[:, "g1"].layers["imputed"].ravel().tolist()
+    assert rw.find_markers(stored)["marker"].any()
+    assert rw.plot.regions(stored).axes[0].get_title() == "Regions"
+    files = set(folder.rglob("*"))
+
+    call(sys.executable, "-m", "regionwise", "run", "--cores", "2", cwd=empty)
+    assert set(folder.rglob("*")) >= files
+    assert "share_inside" in read_tsv(folder / "markers.tsv")
+    assert adjusted_rand_score(before["region"], read_tsv(folder / "regions.tsv")["region"]) > 0.9

@@ -1,9 +1,12 @@
 import numpy as np
 import pandas as pd
+import pytest
 from helpers import snakemake, write_sheet
 
 from regionwise.io.tsv import read_tsv
 from regionwise.simulate.slides import draw_counts, gene_programmes
+
+pytestmark = pytest.mark.slow
 
 HALVES = (["CTXsp", "OLF", "ENTI", "TE", "ECT", "PERI"], ["AUD", "PTL", "RSP", "SSp"])
 PLANTED = {"Clu": (0, 1), "Hap1": (0,), "Sez6": (1,)}

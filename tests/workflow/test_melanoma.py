@@ -5,6 +5,8 @@ from helpers import snakemake, write_sheet
 
 from regionwise.io.tsv import read_tsv
 
+pytestmark = pytest.mark.slow
+
 LIBRARIES = ("enrichr.GO_Biological_Process_2021", "Cancer_Cell_Line_Encyclopedia")
 
 

@@ -6,6 +6,8 @@ from helpers import ROOT, snakemake
 
 from regionwise.io.tsv import read_tsv
 
+pytestmark = pytest.mark.slow
+
 FIGURES = ["mist_fig2", "mist_fig3"]
 TOLERANCES = {"mist": (0.04, 0.02), "mcimpute": (0.04, 0.02), "magic": (0.04, 0.02), "spknn": (0.15, 0.05)}
 

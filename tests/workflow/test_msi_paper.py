@@ -1,9 +1,12 @@
 import pandas as pd
+import pytest
 from helpers import snakemake, write_sheet
 
 from regionwise.io.imzml_writer import write_imzml
 from regionwise.io.tsv import read_tsv
 from regionwise.simulate.spectra import simulate_image
+
+pytestmark = pytest.mark.slow
 
 STUDY = {"scenarios": ["VarMod_0_10"], "replicates": 1, "tsne_replicates": 0, "design": {"side": 32}}
 

@@ -1,6 +1,7 @@
 """Nothing out of date passes for current, and nothing of the user's is deleted."""
 
 import os
+import shutil
 
 import pytest
 from helpers import small_table, snakemake, write_sheet
@@ -29,23 +30,22 @@ def test_a_replacement_with_an_older_date_is_read(tmp_path, project):
     assert read_tsv(tmp_path / target)["total"].tolist() == small_table(seed=5).sum(axis=1).tolist()
 
 
-@pytest.mark.parametrize("fault", ["unreadable", "missing"])
-def test_a_sample_that_fails_on_a_rerun_loses_its_place_but_not_its_files(tmp_path, project, fault):
-    results = tmp_path / "results"
+def test_a_sample_that_fails_on_a_rerun_loses_its_place_but_not_its_files(tmp_path, project):
     assert project("a", joint=True).code == 0
-    report = (results / "samples/a/report.html").read_text()
-    (results / "samples/a/notes.txt").write_text("mine")
-    (tmp_path / "a.csv").unlink()
-    if fault == "unreadable":
-        (-small_table()).to_csv(tmp_path / "a.csv")
-    assert project("a", joint=True).code == 1
-
-    index = (results / "index.html").read_text()
-    assert "Failed: sample" in index
-    assert "report.html" not in index
-    assert [path.name for path in results.glob("samples/**/*.*")] == ["notes.txt"]
-    assert not list(results.glob("joint/*"))
-    assert [path.read_text() for path in results.glob("outdated/*/samples/a/report.html")] == [report]
+    report = (tmp_path / "results/samples/a/report.html").read_text()
+    (tmp_path / "results/samples/a/notes.txt").write_text("mine")
+    shutil.copytree(results := tmp_path / "results", tmp_path / "kept")
+    for fail in (lambda: (-small_table()).to_csv(tmp_path / "a.csv"), (tmp_path / "a.csv").unlink):
+        shutil.rmtree(results)
+        shutil.copytree(tmp_path / "kept", results)
+        fail()
+        assert project("a", joint=True).code == 1
+        index = (results / "index.html").read_text()
+        assert "Failed: sample" in index
+        assert "report.html" not in index
+        assert [path.name for path in results.glob("samples/**/*.*")] == ["notes.txt"]
+        assert not list(results.glob("joint/*"))
+        assert [path.read_text() for path in results.glob("outdated/*/samples/a/report.html")] == [report]
 
 
 def test_a_removed_sample_leaves_the_joint_tables(tmp_path, project):

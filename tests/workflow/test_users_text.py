@@ -7,8 +7,8 @@ from helpers import small_table, snakemake, write_sheet
 from regionwise.io.tsv import read_tsv
 
 NAMES = ["010", "NA", "two words", "Gewebe_ü", "<script>", "=1+1", "</script><script>alert(1)</script>", r"$\x$"]
-SAMPLES = NAMES[:6]
-FULL = "<script>"  # the one sample that goes all the way, to keep the test short
+SAMPLES = ["010", "NA", "Gewebe_ü &lt; 2", "=1+1"]
+FULL = SAMPLES[2]  # the one sample that goes all the way, to keep the test short
 
 
 @pytest.fixture(scope="module")

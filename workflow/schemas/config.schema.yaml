@@ -122,15 +122,16 @@ properties:
       false_correlation: *names
       regions: *names
       denoisers: { type: array, items: { enum: ["*"], x-tables: [denoise.METHODS] } }
-      denoising_peers: { type: array, items: { x-tables: [evaluate.DENOISING_PEERS] } }
+      denoising_peers: { type: array, items: { x-tables: [studies.benchmarks.DENOISING_PEERS] } }
       region_methods: { type: array, items: { enum: ["*"], x-tables: [regions.METHODS] } }
-      region_peers: { type: array, items: { x-tables: [evaluate.REGION_PEERS] } }
+      region_peers: { type: array, items: { x-tables: [studies.benchmarks.REGION_PEERS] } }
       seeds: { type: integer, minimum: 1 }
       label_files:
         type: object
         propertyNames: { pattern: "^[A-Za-z0-9_]+$" }
         additionalProperties: { type: string }
       ignored_labels: *names
+      baseline: { type: string }
 
   simulation:
     type: object
@@ -138,7 +139,7 @@ properties:
     properties:
       replicates: { type: integer, minimum: 1 }
       batch_size: { type: integer, minimum: 1 }
-      scenarios: &scenarios { type: array, items: { enum: ["*"], x-tables: [simulate.scenarios.MEAN_SCENARIOS] } }
+      scenarios: &scenarios { type: array, items: { enum: ["*"], x-tables: [studies.msi.scenarios.MEAN_SCENARIOS] } }
       four_cluster_scenarios: *scenarios
       tsne_scenarios: *scenarios
       tsne_replicates: { type: [integer, "null"], minimum: 0 }

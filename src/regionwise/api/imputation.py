@@ -7,11 +7,10 @@ from anndata import AnnData
 
 from regionwise import denoise
 from regionwise.api import stored_model
-from regionwise.api.state import is_counts, record, region_codes, require_preprocessed
+from regionwise.api.state import graph_of, is_counts, record, region_codes, require_preprocessed
 from regionwise.arrays import Array, totals
 from regionwise.denoise.base import Slide, own_regions
 from regionwise.errors import InputError
-from regionwise.limits import MAX_DENOISED_LAYER
 from regionwise.methods import lookup
 
 
@@ -28,6 +27,12 @@ def impute(adata: AnnData, method: str = "counts", *, seed: int = 0, threads: in
     `layers["imputed"]`, in CPM, and what the method chose in `uns["regionwise"]["impute"]`.
     Past 250 million values, "counts" stores its model in `obsm` and `varm` instead: use `regionwise.denoised`.
     """
+    fit(adata, method, seed=seed, threads=threads, **settings)
+    stored_model.expand(adata)
+
+
+def fit(adata: AnnData, method: str, *, seed: int, threads: int, **settings: Any) -> None:
+    """Store the method's model or, if it has none, its values."""
     estimate_with = lookup(denoise.METHODS, method)
     require_preprocessed(adata)
     if not is_counts(adata):
@@ -37,10 +42,10 @@ def impute(adata: AnnData, method: str = "counts", *, seed: int = 0, threads: in
     def find_regions() -> Array:
         return region_codes(adata)[0] if "region" in adata.obs else own_regions(method, adata.X, coordinates, seed)
 
-    slide = Slide(adata.X, totals(adata.X, axis=1), coordinates, find_regions)
+    slide = Slide(adata.X, totals(adata.X, axis=1), coordinates, find_regions, graph_of(adata))
     estimate = estimate_with(slide, seed=seed, threads=threads, **settings)
     stored_model.discard(adata)
-    if estimate.model and adata.n_obs * adata.n_vars > MAX_DENOISED_LAYER:
+    if estimate.model:
         adata.layers.pop("imputed", None)
         stored_model.store(adata, estimate.model)
     else:

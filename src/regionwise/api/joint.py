@@ -10,11 +10,10 @@ from scipy import stats
 from threadpoolctl import threadpool_limits
 
 from regionwise.api.pooling import pool
-from regionwise.api.regions import region_names
+from regionwise.api.regions import check_number, region_names
 from regionwise.api.state import is_counts, record, region_codes
 from regionwise.arrays import group_sums
 from regionwise.cohort import conditions, joint
-from regionwise.errors import InputError
 from regionwise.names import region_order
 
 MIN_SPOTS = 10
@@ -43,8 +42,7 @@ def detect_joint_regions(
     """
     pooled = pool(samples)
     counts = is_counts(pooled)
-    if n_regions is not None and not 1 <= n_regions <= pooled.n_obs:
-        raise InputError(f"cannot make {n_regions} regions of {pooled.n_obs} spots")
+    check_number(n_regions, pooled.n_obs)
     coordinates = [adata.obsm["spatial"] for adata in samples.values()]
     with threadpool_limits(1):
         found = joint.detect(

@@ -8,16 +8,14 @@ import pandas as pd
 from anndata import AnnData
 
 from regionwise.api import dropped
-from regionwise.api.state import is_counts, keep_own_columns, record
+from regionwise.api.state import graph_of, is_counts, keep_own_columns, record
 from regionwise.arrays import Sparse, subset, totals
 from regionwise.errors import InputError
 from regionwise.io import sections
-from regionwise.io.h5ad import measured_values, own_arrays, stored_coordinates
+from regionwise.io.readers.h5ad import measured_values, own_arrays, stored_coordinates
 from regionwise.prepare import filters, spectra
 from regionwise.prepare.checks import check_values
 from regionwise.prepare.counts import counts_per_million
-from regionwise.prepare.ion_images import median_filter
-from regionwise.spatial.neighbours import neighbour_graph
 
 
 def preprocess(adata: AnnData, **settings: Any) -> AnnData:
@@ -84,8 +82,11 @@ def preprocess_with_table(
         if "background" in table:
             prepared.obs["background"] = table["background"].to_numpy()[kept]
         if smooth:
-            graph = neighbour_graph(prepared.obsm["spatial"])
-            prepared.layers["smoothed"] = median_filter(prepared.layers["cpm"], graph)
+            from regionwise.prepare.median_filter import median_filter  # numba is slow to import
+
+            prepared.layers["smoothed"] = median_filter(prepared.layers["cpm"], graph_of(prepared))
+    graph_of(prepared)
+    prepared.uns["regionwise"]["modality"] = "st" if is_counts(adata) else "msi"
     record(prepared, "qc", facts | {"input_spots": adata.n_obs, "input_features": len(var)})
     return prepared, table
 

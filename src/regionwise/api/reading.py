@@ -7,15 +7,10 @@ from typing import Any
 
 from anndata import AnnData
 
-from regionwise.api.spectra import read_spectra
 from regionwise.errors import InputError, examples
-from regionwise.io import attach, positions, sections
-from regionwise.io.h5ad import read_h5ad
-from regionwise.io.locate import SpaceRangerFiles, find_space_ranger, holds_spectra, source_files
-from regionwise.io.matrix_table import read_matrix_table
+from regionwise.io import attach, sections
 from regionwise.io.notes import note
-from regionwise.io.side_tables import read_spot_table
-from regionwise.io.space_ranger import read_space_ranger
+from regionwise.io.readers import Request, reader_for, source_files
 from regionwise.names import FORMAT_VERSION
 from regionwise.prepare.checks import check_values
 
@@ -58,25 +53,15 @@ def read(
     """
     source = Path(path)
     source_files(source)
-    modality = modality or ("msi" if holds_spectra(source) else "st")
-    if modality not in ("st", "msi") or (modality == "st" and holds_spectra(source)):
+    reader, coordinates_file = reader_for(source), Path(coordinates) if coordinates else None
+    modality = modality or reader.modality or "st"
+    if modality not in ("st", "msi") or (modality == "st" and reader.modality == "msi"):
         raise InputError(f"{source} cannot be read with the modality {modality!r}; use 'st' or, for spectra, 'msi'")
-    if binning and not holds_spectra(source):
+    if binning and reader.modality != "msi":
         raise InputError(f"{examples(binning)} apply only to imzML and Analyze files")
-    coordinates_file = Path(coordinates) if coordinates else None
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message=".*names are not unique")
-        if source.is_dir():
-            files = find_space_ranger(source)
-            adata, coordinates_file = read_space_ranger(files), coordinates_file or files.positions
-        elif holds_spectra(source):
-            adata = read_spectra(source, **binning)
-        elif source.suffix.lower() == ".h5ad":
-            adata = read_h5ad(source, find_counts=modality == "st")
-        elif source.suffix.lower() == ".h5":
-            adata = read_space_ranger(SpaceRangerFiles([source], None, None, {}))
-        else:
-            adata = read_matrix_table(source, _listed_spots(coordinates_file), are_counts=modality == "st")
+        adata = reader.load()(source, Request(modality == "st", coordinates_file, binning))
         if 0 in adata.shape:
             raise InputError(f"{source} holds {adata.n_obs} spots and {adata.n_vars} features")
         from_array = attach.attach_coordinates(adata, source, coordinates_file)
@@ -98,9 +83,3 @@ def read(
     attach.attach_labels(adata, str(labels) if labels else None)
     adata.uns.setdefault("regionwise", {}).update(format_version=FORMAT_VERSION, modality=modality, source=source.name)
     return adata
-
-
-def _listed_spots(coordinates: Path | None) -> set[str]:
-    if coordinates is None:
-        return set()
-    return {positions.bare_id(str(cell)) for cell in read_spot_table(coordinates).iloc[:, 0]}

@@ -9,11 +9,11 @@ from anndata import AnnData
 from threadpoolctl import threadpool_limits
 
 from regionwise import reduce, regions
-from regionwise.api.state import is_counts, keep_own_columns, record, require_preprocessed
+from regionwise.api.state import graph_of, is_counts, keep_own_columns, record, require_preprocessed
 from regionwise.arrays import Array
 from regionwise.errors import InputError
 from regionwise.methods import lookup
-from regionwise.names import FILTERED, ISOLATED, region_order
+from regionwise.names import ISOLATED, region_order
 from regionwise.regions.base import Segmentation, Tissue, by_size
 
 logger = logging.getLogger(__name__)
@@ -50,8 +50,7 @@ def detect_regions(
     """
     detect = lookup(regions.METHODS, method)
     require_preprocessed(adata)
-    if n_regions is not None and not 1 <= n_regions <= adata.n_obs:
-        raise InputError(f"cannot make {n_regions} regions of {adata.n_obs} spots")
+    check_number(n_regions, adata.n_obs)
     tissue = as_tissue(
         adata, method, reduction, n_components, variable_fraction=variable_fraction, perplexity=perplexity, seed=seed
     )
@@ -101,6 +100,7 @@ def as_tissue(
         is_counts(adata),
         reduction,
         n_components or default_size,
+        known_graph=graph_of(adata),
         smoothed=adata.layers.get("smoothed"),
         **options,
     )
@@ -112,14 +112,6 @@ def region_names(labels: Array) -> pd.Categorical:
     return pd.Categorical(names, categories=region_order(np.unique(names).tolist()))
 
 
-def region_table(spots: pd.DataFrame, qc: pd.DataFrame) -> pd.DataFrame:
-    """A row for every input spot, with `filtered` for those that quality control dropped."""
-    found = spots.reindex(qc["spot"]).reset_index(drop=True)
-    table = qc[["spot", "x", "y"]].assign(region=found["region"].astype(object).fillna(FILTERED))
-    return table.join(found[[name for name in ("confidence", "boundary", "label", "background") if name in found]])
-
-
-def alternatives_table(adata: AnnData, qc: pd.DataFrame) -> pd.DataFrame:
-    """Every input spot's region for each number of regions that was tried."""
-    others = adata.obsm.get("region_alternatives", adata.obs[[]]).astype(str).reindex(qc["spot"], fill_value=FILTERED)
-    return qc[["spot", "x", "y"]].join(others.reset_index(drop=True))
+def check_number(n_regions: int | None, n_spots: int) -> None:
+    if n_regions is not None and not 1 <= n_regions <= n_spots:
+        raise InputError(f"cannot make {n_regions} regions of {n_spots} spots")

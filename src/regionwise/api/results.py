@@ -11,10 +11,12 @@ import pandas as pd
 from anndata import AnnData
 
 from regionwise.api import stored_model
-from regionwise.api.state import is_counts
+from regionwise.api.state import is_counts, region_codes
 from regionwise.arrays import dense, totals
 from regionwise.errors import InputError, examples
-from regionwise.prepare.spectra import nearest_channel
+from regionwise.io.geojson import Outlines
+from regionwise.prepare.channels import nearest_channel
+from regionwise.spatial.outlines import region_outlines
 from regionwise.version import __version__
 
 
@@ -34,23 +36,30 @@ def denoised(adata: AnnData, features: str | Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(values, index=adata.obs_names, columns=names)
 
 
+def has_denoised(adata: AnnData) -> bool:
+    return bool({"imputed", "smoothed"} & set(adata.layers)) or "denoised_model" in adata.obsm
+
+
+def look_up(adata: AnnData, wanted: Sequence[str]) -> list[str | None]:
+    """The features that these stand for: a symbol or an id in any letter case, or the nearest m/z."""
+    names = {
+        str(name).casefold(): feature
+        for _, column in adata.var.filter(["gene_id", "symbol"]).items()
+        for feature, name in column[::-1].items()
+    }
+    names |= {name.casefold(): name for name in adata.var_names}
+    for name in wanted if not is_counts(adata) else ():
+        with suppress(ValueError):  # not a number, or no such ion
+            names[name.casefold()] = adata.var_names[nearest_channel(adata.var_names, float(name))]
+    return [name if name in adata.var_names else names.get(name.casefold()) for name in wanted]
+
+
 def shown_features(adata: AnnData, markers: pd.DataFrame, chosen: Sequence[str], per_region: int = 3) -> AnnData:
     """Measured (`X`) and denoised values of the features to draw: the chosen ones, then each region's best markers.
 
-    A chosen name matches a symbol or an id in any letter case, or the nearest m/z.
-    Those that the sample lacks are listed in `uns`.
+    Chosen names that the sample lacks are listed in `uns`.
     """
-    names = {
-        str(n).casefold(): f
-        for column in ("gene_id", "symbol")
-        if column in adata.var
-        for f, n in adata.var[column][::-1].items()
-    }
-    names |= {name.casefold(): name for name in adata.var_names}
-    for name in chosen if not is_counts(adata) else ():
-        with suppress(ValueError):  # not a number, or no such ion
-            names[name.casefold()] = adata.var_names[nearest_channel(adata.var_names, float(name))]
-    wanted = [name if name in adata.var_names else names.get(name.casefold()) for name in chosen]
+    wanted = look_up(adata, chosen)
     best = markers[markers["marker"].astype(bool)].groupby("region", sort=False).head(per_region)
     best = best.iloc[np.argsort(best.groupby("region").cumcount().to_numpy(), kind="stable")]
     roles = dict.fromkeys(filter(None, wanted), "chosen")
@@ -63,14 +72,19 @@ def shown_features(adata: AnnData, markers: pd.DataFrame, chosen: Sequence[str],
     features = list(roles)
     shown = AnnData(
         dense(adata.layers["cpm"][:, adata.var_names.get_indexer(features)]),
-        obs=adata.obs[["region"]],
+        obs=adata.obs.filter(["region"]),
         var=pd.DataFrame({"role": list(roles.values())}, index=features),
         obsm={"spatial": adata.obsm["spatial"]},
         uns={"absent": [name for name, match in zip(chosen, wanted, strict=True) if match is None]},
     )
-    if "impute" in adata.uns["regionwise"] or "smoothed" in adata.layers:
+    if has_denoised(adata):
         shown.layers["denoised"] = denoised(adata, features).to_numpy()
     return shown
+
+
+def outlines_of(adata: AnnData) -> Outlines:
+    codes, names = region_codes(adata)
+    return {names[code]: polygons for code, polygons in region_outlines(adata.obsm["spatial"], codes).items()}
 
 
 def record_provenance(adata: AnnData, settings: Mapping[str, Any]) -> None:

@@ -1,15 +1,18 @@
 """What the stages leave in an AnnData for one another."""
 
+import zlib
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from anndata import AnnData
 
-from regionwise.arrays import Array
+from regionwise.arrays import Array, Sparse
 from regionwise.errors import InputError
-from regionwise.io.attach import set_aside
-from regionwise.names import ISOLATED, region_order
+from regionwise.names import ISOLATED, region_order, set_aside
+from regionwise.spatial.neighbours import neighbour_graph
+
+GRAPH = "spatial_connectivities"  # as squidpy names it
 
 
 def record(adata: AnnData, stage: str, facts: dict[str, Any]) -> None:
@@ -17,7 +20,18 @@ def record(adata: AnnData, stage: str, facts: dict[str, Any]) -> None:
 
 
 def is_counts(adata: AnnData) -> bool:
+    """`read` and `preprocess` record the modality. Their default, for data from elsewhere, is counts."""
     return adata.uns.get("regionwise", {}).get("modality", "st") == "st"
+
+
+def graph_of(adata: AnnData) -> Sparse:
+    """The neighbour graph in `obsp`. It is built again if the spots have been moved or subset since."""
+    xy = np.ascontiguousarray(adata.obsm["spatial"], dtype=np.float64)
+    checksum = zlib.crc32(xy.tobytes())
+    if GRAPH not in adata.obsp or adata.uns.get("regionwise", {}).get("neighbours", {}).get("checksum") != checksum:
+        adata.obsp[GRAPH] = neighbour_graph(xy)
+        record(adata, "neighbours", {"checksum": checksum})
+    return adata.obsp[GRAPH]
 
 
 def require_preprocessed(adata: AnnData) -> None:

@@ -5,6 +5,7 @@ import pandas as pd
 from anndata import AnnData
 
 from regionwise.denoise.counts.model import CountModel
+from regionwise.limits import MAX_DENOISED_LAYER
 
 _PER_SPOT, _PER_GENE = ("depth", "region", "row_scale"), ("shares", "theta", "patterned")
 
@@ -32,6 +33,13 @@ def load(adata: AnnData) -> CountModel | None:
         gains=adata.varm.get("denoised_gains", np.ones((adata.n_vars, 1), np.float32)),
         clumping=adata.uns.get("denoised_clumping", 0.0),
     )
+
+
+def expand(adata: AnnData) -> None:
+    """Replace a stored model by its values, unless they are too many."""
+    if adata.n_obs * adata.n_vars <= MAX_DENOISED_LAYER and (model := load(adata)):
+        adata.layers["imputed"] = model.cpm(adata.X)
+        discard(adata)
 
 
 def discard(adata: AnnData) -> None:

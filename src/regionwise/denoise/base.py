@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from regionwise import regions
 from regionwise.arrays import Array, Sparse
-from regionwise.denoise import REGIONS_FOR
+from regionwise.denoise import METHODS
 from regionwise.limits import check_dense_size
 from regionwise.prepare.counts import counts_per_million
 from regionwise.regions.base import Tissue
@@ -22,10 +22,11 @@ class Slide:
     depth: Array  # each spot's total, over these genes and any that were left out
     coordinates: Array
     regions: Callable[[], Array]  # labels from 0 up, -1 for isolated; called only by methods that use them
+    known_graph: Sparse | None = None
 
     @cached_property
     def graph(self) -> Sparse:
-        return neighbour_graph(self.coordinates)
+        return neighbour_graph(self.coordinates) if self.known_graph is None else self.known_graph
 
     def dense_cpm(self, method: str) -> Array:
         check_dense_size(self.counts.shape, method, "set impute.method to counts")
@@ -46,6 +47,6 @@ class Estimate:
 
 def own_regions(method: str, counts: Sparse, coordinates: Array, seed: int) -> Array:
     """The regions that go with a denoising method, at their defaults."""
-    detect = regions.METHODS[REGIONS_FOR[method]].load()
+    detect = regions.METHODS[METHODS[method].own_regions or "domains"].load()
     with threadpool_limits(1):
         return detect(Tissue(counts, coordinates, seed=seed), n_regions=None, seed=seed).labels

@@ -1,7 +1,6 @@
 """Give a freshly read matrix its coordinates, labels and feature names."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +15,7 @@ from regionwise.io.metadata_columns import MASS
 from regionwise.io.notes import note
 from regionwise.io.sections import NAMED_AS_SECTIONS
 from regionwise.io.text import MISSING, column_key
+from regionwise.names import set_aside
 
 _ENSEMBL_ID = re.compile(r"ENS[A-Z]*G\d+(\.\d+)?")
 _MONTH = "(mar|mär|mrz|sept?|oct|okt|dec|dez|nov|feb|apr)"
@@ -88,14 +88,6 @@ def settle_coordinates(adata: AnnData, source: Path, *, from_array: bool) -> Non
     if placed.shape[1] > 2 and (span := np.nanmax(placed[:, 2]) - np.nanmin(placed[:, 2])):
         note(adata, f"The third coordinate, which spans {span:.3g}, was taken as the section's thickness and ignored.")
     adata.obsm["spatial"] = positions.true_distances(xy, list(adata.obs_names[:20]), from_array=from_array)
-
-
-def set_aside(obs: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
-    """Free these names of columns: `region` becomes `input_region`."""
-    for name in names:
-        if name in obs:
-            obs = set_aside(obs, [f"input_{name}"]).rename(columns={name: f"input_{name}"})
-    return obs
 
 
 def _grid(adata: AnnData) -> Array | None:

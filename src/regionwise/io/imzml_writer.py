@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from regionwise.arrays import Array
-from regionwise.io.imzml import NUMBER_TYPES
+from regionwise.io.readers.imzml import NUMBER_TYPES
 
 
 def _term(accession: str, name: str, value: object = "") -> str:

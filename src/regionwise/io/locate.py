@@ -1,5 +1,6 @@
-"""Which files a sample's path stands for. Standard library only, so that Snakemake can track them."""
+"""Ways to recognise a format and to find its files. Standard library only, so that Snakemake can track them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,8 +62,13 @@ def _first(folder: Path, *patterns: str) -> Path | None:
     return next((path for pattern in patterns for path in sorted(folder.glob(pattern)) if path.exists()), None)
 
 
-def holds_spectra(path: Path) -> bool:
-    return path.suffix.lower() in (".imzml", *ANALYZE_SUFFIXES)
+def space_ranger_files(folder: Path) -> list[Path]:
+    files = find_space_ranger(folder)
+    return [*files.matrix, *filter(None, (files.positions, files.scale_factors)), *files.images.values()]
+
+
+def with_suffix(*suffixes: str) -> Callable[[Path], bool]:
+    return lambda path: path.suffix.lower() in suffixes and not path.is_dir()
 
 
 def companion(path: Path, suffix: str) -> Path:
@@ -73,13 +79,5 @@ def companion(path: Path, suffix: str) -> Path:
     raise InputError(f"{path.with_suffix(suffix)} is missing; it belongs beside {path.name}")
 
 
-def source_files(path: Path) -> list[Path]:
-    """The files that reading `path` opens."""
-    if not path.exists():
-        raise InputError(f"{path} does not exist")
-    if path.is_dir():
-        files = find_space_ranger(path)
-        return [*files.matrix, *filter(None, (files.positions, files.scale_factors)), *files.images.values()]
-    if path.suffix.lower() == ".imzml":
-        return [path, companion(path, ".ibd")]
-    return [companion(path, suffix) for suffix in ANALYZE_SUFFIXES] if holds_spectra(path) else [path]
+def companions(*suffixes: str) -> Callable[[Path], list[Path]]:
+    return lambda path: [companion(path, suffix) for suffix in suffixes]

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from regionwise.arrays import Array
-
-Spectrum = tuple[Array, Array]  # m/z and intensities
+from regionwise.prepare.peaks import Spectrum
 
 
 @dataclass(frozen=True)

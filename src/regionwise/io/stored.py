@@ -1,6 +1,6 @@
 """The workflow's own AnnData files."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
@@ -9,6 +9,7 @@ import h5py
 from anndata import AnnData
 
 AnyPath = str | PathLike[str]
+_SIDES = ("layers", "obsm", "varm", "uns")
 
 
 def read_part(path: AnyPath, key: str) -> Any:
@@ -17,16 +18,23 @@ def read_part(path: AnyPath, key: str) -> Any:
         return anndata.io.read_elem(file[key])
 
 
-def write_annotations(adata: AnnData, path: AnyPath) -> None:
-    """What a stage added to the spots, without the matrices."""
-    AnnData(obs=adata.obs, obsm=dict(adata.obsm), uns={"regionwise": adata.uns["regionwise"]}).write_h5ad(path)
+def write_additions(adata: AnnData, path: AnyPath, stages: Iterable[str], arrays: tuple[str, ...] = ()) -> None:
+    """What these stages recorded, and the arrays whose names start with `arrays`, without the sample's own values."""
+
+    def own(parts: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: part for name, part in parts.items() if name.startswith(arrays)}
+
+    additions = {side: own(getattr(adata, side)) for side in _SIDES}
+    with h5py.File(path, "w") as file:
+        records = {stage: adata.uns["regionwise"][stage] for stage in stages}
+        anndata.io.write_elem(file, "additions", additions | {"records": records})
 
 
-def read_annotated(prepared: AnyPath, annotations: AnyPath) -> AnnData:
-    adata, added = anndata.read_h5ad(prepared), anndata.read_h5ad(annotations)
-    adata.obs, adata.obsm = added.obs, dict(added.obsm)
-    adata.uns["regionwise"] = added.uns["regionwise"]
-    return adata
+def read_additions(adata: AnnData, path: AnyPath) -> None:
+    additions = read_part(path, "additions")
+    adata.uns["regionwise"] |= additions["records"]
+    for side in _SIDES:
+        getattr(adata, side).update(additions[side])
 
 
 def tissue_slides(uns: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

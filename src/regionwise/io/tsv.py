@@ -1,5 +1,6 @@
 """The tables that the workflow writes and reads back."""
 
+import csv
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 from pandas.api.types import infer_dtype
 
+_BLOCK_ROWS = 100_000
 # Read as text whatever they look like, so that a sample `010` or a gene `NA` keeps its name.
 _TEXT_COLUMNS = (
     "sample",
@@ -34,12 +36,23 @@ _TEXT_COLUMNS = (
 
 
 def write_tsv(table: pd.DataFrame, path: str | PathLike[str]) -> None:
-    flags = {
-        name: table[name].map({True: "true", False: "false"}) for name in table if infer_dtype(table[name]) == "boolean"
-    }
-    # Coordinates keep every digit; six are plenty for a statistic.
-    exact = {name: table[name].map("{:.12g}".format, na_action="ignore") for name in ("x", "y") if name in table}
-    table.assign(**flags, **exact).to_csv(path, sep="\t", index=False, float_format="%.6g", lineterminator="\n")
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+        writer.writerow(table)
+        for start in range(0, len(table), _BLOCK_ROWS):
+            writer.writerows(
+                zip(*(_texts(column) for _, column in table[start : start + _BLOCK_ROWS].items()), strict=True)
+            )
+
+
+def _texts(column: pd.Series) -> list[object]:
+    """pandas' own formatting of numbers takes three times as long."""
+    if column.dtype.kind == "f":
+        form = "%.12g" if column.name in ("x", "y") else "%.6g"  # six digits are plenty for a statistic
+        return [form % value if value == value else "" for value in column.tolist()]
+    if infer_dtype(column) == "boolean":
+        column = column.map({True: "true", False: "false"})
+    return column.astype(object).where(column.notna(), "").tolist()
 
 
 def read_tsv(path: str | PathLike[str]) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from regionwise.io.tsv import read_tsv
+from regionwise.api.findings import Findings
 from regionwise.names import region_order
 from regionwise.plot.style import new_figure, say
 
@@ -16,8 +16,8 @@ _SIGNIFICANT = 0.05
 _MAX_ODDS = 100
 
 
-def draw(enrichment: str) -> Figure:
-    libraries = list(read_tsv(enrichment).groupby("library", sort=False))
+def draw(findings: Findings) -> Figure:
+    libraries = list(findings.tables["enrichment"].groupby("library", sort=False))
     heights = [max(2.4, 1 + 0.36 * len(top_terms(table))) for _, table in libraries] or [2.0]
     figure = new_figure(8.5, sum(heights))
     axes = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.collections import EllipseCollection, LineCollection, PolyCollection
 from matplotlib.colors import Normalize, to_rgba_array
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import offset_copy
 
 from regionwise.arrays import Array
 from regionwise.io.geojson import Outlines
@@ -21,6 +23,7 @@ from regionwise.palette import colours
 from regionwise.spatial.neighbours import find_lattice
 
 UNITS = {True: "log2(CPM + 1)", False: "% of ion current"}
+_SHADES = 48
 _MAX_DISCS = 30_000
 _MAX_RASTER_SIDE = 2_000
 
@@ -70,7 +73,13 @@ def paint(ax: Axes, xy: Array, rgba: Array, size: float = 0.95) -> None:
                 rasterized=True,
             )
         )
-    ax.set(xlim=(low[0] - spacing, high[0] + spacing), ylim=(high[1] + spacing, low[1] - spacing), aspect="equal")
+    frame(ax, xy, spacing)
+
+
+def frame(ax: Axes, xy: Array, margin: float | None = None) -> None:
+    low, high = np.nanmin(xy, axis=0), np.nanmax(xy, axis=0)
+    margin = margin or find_lattice(xy[np.isfinite(xy).all(axis=1)]).spacing
+    ax.set(xlim=(low[0] - margin, high[0] + margin), ylim=(high[1] + margin, low[1] - margin), aspect="equal")
     ax.set_axis_off()
 
 
@@ -113,7 +122,23 @@ def value_map(
     )
     paint(ax, xy, np.asarray(scale.to_rgba(np.ma.masked_invalid(values))))
     if label is not None:
-        ax.figure.colorbar(scale, cax=ax.inset_axes((1.02, 0.1, 0.04, 0.8)), label=label)
+        _colour_bar(ax, scale, label)
+
+
+def _colour_bar(ax: Axes, scale: ScalarMappable, label: str) -> None:
+    """matplotlib's own is a second set of axes, which costs more to draw than the map."""
+    low, high = cast(tuple[float, float], scale.get_clim())
+    place: Any = {"transform": ax.transAxes, "clip_on": False}
+    heights = np.linspace(0.1, 0.9, _SHADES + 1)
+    shades = [[(1.02, y), (1.06, y), (1.06, 0.9), (1.02, 0.9)] for y in heights[:-1]]
+    colours = scale.get_cmap()(np.linspace(0, 1, _SHADES))
+    ax.add_collection(PolyCollection(shades, facecolors=colours, linewidths=0, **place), autolim=False)
+    ticks = [tick for tick in MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high) if low <= tick <= high]
+    for tick in ticks:
+        ax.text(1.06, 0.1 + 0.8 * (tick - low) / (high - low), f" {tick:.4g}", va="center", fontsize=8, **place)
+    gap = 10 + 5 * max(len(f"{tick:.4g}") for tick in ticks)
+    beyond = offset_copy(ax.transAxes, ax.get_figure(root=True), gap, units="points")
+    ax.text(1.06, 0.5, label, rotation=90, va="center", fontsize=8, transform=beyond)
 
 
 def displayed(cpm: Array, is_counts: bool) -> Array:

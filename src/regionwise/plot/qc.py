@@ -3,24 +3,26 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from regionwise.io.tsv import read_tsv
+from regionwise.api import state
+from regionwise.api.findings import Findings
 from regionwise.palette import BLUE, ORANGE, colours
 from regionwise.plot.maps import category_map, places, value_map
 from regionwise.plot.style import panels
 
 
-def draw(qc: str) -> Figure:
-    table = read_tsv(qc)
-    kept, is_counts = table["reason"] == "", "mito_fraction" in table
+def draw(findings: Findings) -> Figure:
+    table = findings.tables["qc"]
+    kept, is_counts = table["reason"] == "", state.is_counts(findings.adata)
     total = "log10 counts" if is_counts else "log10 total ion current"
     depth = np.log10(table["total"].where(table["total"] > 0))
-    figure, (histogram, scatter, depth_map, outcome) = panels(4, 2, 4.6, 3.2)
+    figure, (histogram, scatter, depth_map, outcome) = panels(4, 2, 4.6, 3.2, right=0.8)
 
     histogram.hist(
         [depth[kept], depth[~kept].dropna()],
         40,
         stacked=True,
         color=[BLUE, ORANGE],
+        histtype="stepfilled",
         label=["kept", "dropped"],
     )
     histogram.set(xlabel=total, ylabel="spots" if is_counts else "pixels", title="Depth")

@@ -3,9 +3,10 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from regionwise.io.tsv import read_tsv
+from regionwise.api.findings import Findings
 from regionwise.palette import GREY, RED
 from regionwise.plot.style import panels, say
+from regionwise.regions import MIN_COHERENCE
 
 _NAMES = {
     "threshold": "similarity threshold",
@@ -20,8 +21,8 @@ _NAMES = {
 }
 
 
-def draw(search: str) -> Figure:
-    table = read_tsv(search)
+def draw(findings: Findings) -> Figure:
+    table = findings.tables["region_search"]
     candidate = table.columns[0]
     scores = [name for name in _NAMES if name in table and name != candidate]
     figure, axes = panels(len(scores), 3)
@@ -33,7 +34,7 @@ def draw(search: str) -> Figure:
             ax.axvline(chosen, color=RED, linestyle="--", label=f"chosen: {chosen:g}")
         ax.set(xlabel=_NAMES[candidate], ylabel=_NAMES[score])
         if score == "coherence":
-            ax.axhline(1 / 3, color=GREY, linestyle=":", label="least allowed")
+            ax.axhline(MIN_COHERENCE, color=GREY, linestyle=":", label="least allowed")
             ax.legend()
         for axis, name in ((ax.xaxis, candidate), (ax.yaxis, score)):
             if name == "n_regions":

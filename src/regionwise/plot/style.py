@@ -1,19 +1,31 @@
 """One look for every figure: colour-blind-safe colours, readable text, and a line that names the data."""
 
+import io
 import textwrap
+from collections.abc import Callable
+from functools import wraps
 from os import PathLike
-from typing import Any
+from typing import Any, ParamSpec
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
 
 from regionwise.palette import PALETTE
+from regionwise.plot.grid import Grid
+
+Arguments = ParamSpec("Arguments")
 
 STYLE: Any = {
     "font.size": 9,
     "axes.titlesize": 10,
+    "axes.titley": 1.0,  # given, so that no ticks are measured to place a title
+    "axes.unicode_minus": False,
+    "pdf.compression": 2,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.prop_cycle": cycler(color=PALETTE),
@@ -26,16 +38,57 @@ STYLE: Any = {
 }
 
 
+MARKERS = "os^Dv<>PX*hp"
+
+
+class StyledFigure(Figure):
+    grid: Grid | None = None
+
+    def lay_out(self) -> None:
+        """Once, for however many files it is saved to."""
+        FigureCanvasAgg(self)
+        if self.grid:
+            self.grid.arrange(self)
+        elif engine := self.get_layout_engine():
+            engine.execute(self)
+            self.set_layout_engine(None)
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows it, though pyplot does not know it."""
+        self.savefig(buffer := io.BytesIO(), format="png", dpi=110)
+        return buffer.getvalue()
+
+
+def public(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
+    """Draw in this style, and leave the user's own as it was."""
+
+    @wraps(draw)
+    def styled(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
+        with mpl.rc_context(STYLE):
+            figure = draw(*args, **kwargs)
+            if isinstance(figure, StyledFigure):
+                figure.lay_out()
+        return figure
+
+    return styled
+
+
 def new_figure(width: float, height: float) -> Figure:
-    return Figure(figsize=(width, height), layout="constrained")
+    return StyledFigure(figsize=(width, height), dpi=STYLE["savefig.dpi"], layout="constrained")
 
 
-def panels(n: int, columns: int, width: float = 3.2, height: float = 3.0) -> tuple[Figure, list[Axes]]:
-    """A figure with n panels of the given size, in rows of at most `columns`."""
-    columns = max(1, min(n, columns))
-    rows = max(1, -(-n // columns))
-    figure = new_figure(max(columns * width, 5), rows * height + 0.5)
-    return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(max(n, 1))]
+def offsets(n: int, span: float = 0.8) -> np.ndarray:
+    """Places for n series around one tick."""
+    return (np.arange(n) - (n - 1) / 2) * span / n
+
+
+def panels(
+    n: int, columns: int, width: float = 3.2, height: float = 3.0, right: float = 0.2
+) -> tuple[Figure, list[Axes]]:
+    """A figure with n panels of the given size in inches, in rows of at most `columns`."""
+    figure = StyledFigure(dpi=STYLE["savefig.dpi"])
+    figure.grid = Grid(max(1, min(n, columns)), width, height, right)
+    return figure, [figure.add_axes((0, 0, 1, 1)) for _ in range(max(n, 1))]
 
 
 def parts(figure: Figure, rows: int, columns: int = 1, **options: Any) -> Any:
@@ -57,8 +110,15 @@ def titled(ax: Axes, letter: str, title: str) -> None:
     ax.set_title(f"{letter}   {title}".strip(), loc="left")
 
 
-def save(figure: Figure, data: str, png: str | PathLike[str], pdf: str | PathLike[str]) -> None:
-    note = textwrap.fill(f"Data: {data}", int(figure.get_figwidth() * 15))
+def save(figure: Figure, data: str, png: str | PathLike[str], pdf: str | PathLike[str], *, embed: bool = True) -> None:
+    """Without `embed`, a PDF whose text allows it uses the viewer's Helvetica, which halves the time to write it."""
+    assert isinstance(figure, StyledFigure)
+    if figure.grid:
+        figure.lay_out()
+    note = textwrap.fill(f"Data: {data}", int(figure.get_figwidth() * 15), max_lines=2 if figure.grid else None)
     figure.supxlabel(note, x=0.01, ha="left", fontsize=8, color="#444444")
-    figure.savefig(png)
-    figure.savefig(pdf, metadata={"CreationDate": None})
+    figure.lay_out()
+    figure.savefig(png, pil_kwargs={"compress_level": 3})
+    is_plain = not embed and all(max(text.get_text(), default="a") <= "ÿ" for text in figure.findobj(Text))
+    with mpl.rc_context({"pdf.use14corefonts": is_plain}):
+        figure.savefig(pdf, metadata={"CreationDate": None})

@@ -5,16 +5,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from regionwise.io.tsv import read_tsv
+from regionwise.api.findings import Findings
 from regionwise.palette import PALETTE
-from regionwise.plot.boxes import MARKERS
-from regionwise.plot.style import panels, say
+from regionwise.plot.style import MARKERS, panels, say
 from regionwise.spatial.covariance import Covariance
 
 
-def draw(variograms: str) -> Figure:
-    ions = list(read_tsv(variograms).groupby("feature", sort=False))[:6]
-    figure, axes = panels(len(ions), 2, 5.6, 2.8)
+def draw(findings: Findings) -> Figure:
+    ions = list(findings.tables["variograms"].groupby("feature", sort=False))[:6]
+    figure, axes = panels(len(ions), 2, 3.6, 2.8)
     if not ions:
         say(axes[0], "No region has enough pixels for a variogram.")
     for ax, (ion, table) in zip(axes, ions, strict=False):

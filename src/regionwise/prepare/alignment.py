@@ -12,8 +12,7 @@ import numpy as np
 from scipy import ndimage, signal
 
 from regionwise.arrays import Array
-from regionwise.io.spectra import Spectrum
-from regionwise.prepare.peaks import Channels, covering, is_evenly_sampled
+from regionwise.prepare.peaks import Channels, Spectrum, covering, is_evenly_sampled
 
 PPM = 1e-6
 _PAIRS = 150

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.stats import median_abs_deviation
 
 from regionwise.arrays import Array, Sparse, blocks, detections, group_sums, totals, with_data
+from regionwise.statistics import robust_deviation
 
 MIN_PIXELS = 100
 _RAISED, _ABSENT = 5, 20  # fold changes
@@ -60,7 +60,7 @@ def _like(values: Sparse, current: Array, reference: Array) -> Array:
         raised.append(totals(with_data(block, block.data > limits), axis=1))
     extra = np.concatenate(raised)
     usual = np.median(extra[reference])
-    return extra <= usual + 5 * max(median_abs_deviation(extra[reference], scale="normal"), np.sqrt(usual), 0.4)
+    return extra <= usual + 5 * max(robust_deviation(extra[reference]), np.sqrt(usual), 0.4)
 
 
 def rim_of(graph: Sparse) -> Array:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.stats import median_abs_deviation
 
 from regionwise.arrays import Array, Sparse, scale_rows, totals, with_data
+from regionwise.statistics import robust_deviation
 
 MILLION = 1e6
 _OUTLIER_DEVIATIONS = 4
@@ -22,7 +22,7 @@ def automatic_min_counts(depth: Array) -> float:
     logs = np.log(depth[depth > 0])
     if not logs.size:
         return 1.0
-    margin = max(_OUTLIER_DEVIATIONS * median_abs_deviation(logs, scale="normal"), np.log(10))
+    margin = max(_OUTLIER_DEVIATIONS * robust_deviation(logs), np.log(10))
     return float(max(1.0, np.ceil(np.exp(np.median(logs) - margin))))
 
 
@@ -30,7 +30,7 @@ def automatic_max_mito(fractions: Array) -> float:
     """A spot is too mitochondrial if it is an outlier and also more than half mitochondrial."""
     if not fractions.size:
         return 1.0
-    spread = median_abs_deviation(fractions, scale="normal")
+    spread = robust_deviation(fractions)
     return float(np.clip(np.median(fractions) + _OUTLIER_DEVIATIONS * spread, 0.5, 1.0))
 
 

@@ -5,7 +5,7 @@ from scipy import ndimage, signal, sparse
 
 from regionwise.arrays import Array, Sparse, blocks, detections, group_sums, with_data
 from regionwise.prepare.background import MIN_PIXELS, rim_of, side_means
-from regionwise.prepare.ion_images import median_filter
+from regionwise.prepare.median_filter import median_filter
 
 _COMMON = 0.05  # rarer channels are mostly noise, which says nothing about the tissue
 _FOLD = 5

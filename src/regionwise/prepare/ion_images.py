@@ -1,66 +1,23 @@
-"""Ion images: their median filter, and which of them show anything."""
+"""Which ion images show anything."""
 
-import numba
 import numpy as np
-from scipy import sparse, special
+from scipy import special
 
 from regionwise.arrays import Array, Sparse, blocks, detections
+from regionwise.spatial.neighbours import edges
 
 COMMON = 0.2  # of the pixels
 _CLUSTERED = 1.4  # times as many touching pixels as chance gives
 _CHANCE = 1e-7
 
 
-def median_filter(values: Sparse, graph: Sparse) -> Sparse:
-    """Each value's median with its neighbours that exist: the 3 x 3 filter, on a grid of pixels."""
-    around = (graph + sparse.identity(graph.shape[0], format="csr")).tocsr()
-    parts, scratch = [], np.zeros((values.shape[1], around.getnnz(axis=1).max()), np.float32)
-    for rows in blocks(*values.shape):
-        block = np.zeros((rows.stop - rows.start, values.shape[1]), np.float32)
-        _medians(
-            values.data, values.indices, values.indptr, around.indices, around.indptr[rows.start :], scratch, block
-        )
-        parts.append(sparse.csr_matrix(block))
-    return sparse.vstack(parts, format="csr")
-
-
-@numba.njit(cache=True)
-def _medians(
-    data: Array, columns: Array, starts: Array, around: Array, around_starts: Array, descending: Array, out: Array
-) -> None:
-    """Insert each channel's non-zero values into its row of `descending`; the zeros are the rest of the row."""
-    for i in range(len(out)):
-        size = around_starts[i + 1] - around_starts[i]
-        descending.fill(0)
-        for n in range(size):
-            pixel = around[around_starts[i] + n]
-            for k in range(starts[pixel], starts[pixel + 1]):
-                j, place = columns[k], n
-                while place > 0 and descending[j, place - 1] < data[k]:
-                    descending[j, place] = descending[j, place - 1]
-                    place -= 1
-                descending[j, place] = data[k]
-        for j in range(out.shape[1]):
-            out[i, j] = (descending[j, size // 2] + descending[j, (size - 1) // 2]) / 2
-
-
 def informative(values: Sparse, graph: Sparse) -> Array:
     """Channels that are in a fifth of the pixels, or in fewer that lie together. Sporadic noise is neither."""
     n, seen = values.shape[0], detections(values)
-    touching = np.zeros(values.shape[1])
-    _count_touching(values.indices, values.indptr, graph.indices, graph.indptr, touching)
+    rare, (first, second) = np.flatnonzero((seen > 3) & (seen < COMMON * n)), edges(graph)
+    present, touching = values[:, rare].astype(bool), np.zeros(values.shape[1])
+    for part in blocks(len(first), present.nnz // n):
+        touching[rare] += present[first[part]].multiply(present[second[part]]).getnnz(axis=0)
     expected = graph.nnz / 2 * (seen / n) ** 2
     is_clustered = (touching > _CLUSTERED * expected) & (special.pdtrc(touching - 1, expected) < _CHANCE)
     return (seen >= max(COMMON * n, 1)) | (is_clustered & (touching >= 4))
-
-
-@numba.njit(cache=True)
-def _count_touching(columns: Array, starts: Array, around: Array, around_starts: Array, out: Array) -> None:
-    """For each channel, the pairs of neighbours that both have it."""
-    last_seen_at = np.full(len(out), -1)
-    for i in range(len(starts) - 1):
-        last_seen_at[columns[starts[i] : starts[i + 1]]] = i
-        for other in around[around_starts[i] : around_starts[i + 1]]:
-            if other < i:
-                for j in columns[starts[other] : starts[other + 1]]:
-                    out[j] += last_seen_at[j] == i

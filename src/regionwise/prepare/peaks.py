@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from scipy import ndimage, sparse
-from scipy.stats import median_abs_deviation
 
 from regionwise.arrays import Array, Sparse, blocks
 from regionwise.errors import InputError
-from regionwise.io.spectra import Spectrum
 from regionwise.limits import check_input_size
+from regionwise.statistics import robust_deviation
 
+Spectrum = tuple[Array, Array]  # m/z and intensities
 Channels = Callable[[Array], Array]  # each m/z value's channel, rising with m/z; -1 for none
 
 _MAX_GRID = 50_000_000
@@ -45,7 +45,7 @@ def pick_peaks(
         if is_profile and is_peak.any():
             is_peak &= intensity == ndimage.maximum_filter1d(intensity, window)
             if min_snr:
-                is_peak &= intensity - np.median(intensity) >= min_snr * median_abs_deviation(intensity, scale="normal")
+                is_peak &= intensity - np.median(intensity) >= min_snr * robust_deviation(intensity)
         yield mz[is_peak], intensity[is_peak]
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from regionwise.arrays import Array, Sparse, dense, detections, scale_rows, totals, with_data
 from regionwise.errors import InputError
-from regionwise.prepare import density_mask
 from regionwise.prepare.background import find_background, matrix_peaks
+from regionwise.prepare.channels import nearest_channel
 from regionwise.prepare.counts import MILLION
 from regionwise.prepare.filters import OFF_TISSUE, Auto, drop, passing, percent
 from regionwise.prepare.ion_images import COMMON, informative
@@ -69,15 +69,21 @@ def _mask(values: Sparse, graph: Sparse, channels: pd.Index, table: pd.DataFrame
             table["background"] = found.pixels
             return f"{found.pixels.sum():,} pixels looked like background, and were kept and flagged."
         bare, why = found.pixels, "they surrounded the tissue and lacked most of its ions"
-    elif mask == "density":
-        bare, why = ~density_mask.tissue_mask(values, graph), "they held few ions"
     else:
-        ion = nearest_channel(channels, float(mask))
-        bare = ~density_mask.above_first_minimum(dense(values[:, ion]).ravel(), graph)
-        why = f"they lay below the first minimum of the density of m/z {channels[ion]}"
+        bare, why = _by_density(values, graph, channels, mask)
     bare &= passing(table)
     drop(table, bare, OFF_TISSUE)
     return f"{bare.sum():,} pixels were dropped as background, since {why}." if bare.any() else ""
+
+
+def _by_density(values: Sparse, graph: Sparse, channels: pd.Index, mask: float | str) -> tuple[Array, str]:
+    from regionwise.prepare import density_mask  # slow to import, and not the default
+
+    if mask == "density":
+        return ~density_mask.tissue_mask(values, graph), "they held few ions"
+    ion = nearest_channel(channels, float(mask))
+    bare = ~density_mask.above_first_minimum(dense(values[:, ion]).ravel(), graph)
+    return bare, f"they lay below the first minimum of the density of m/z {channels[ion]}"
 
 
 def reference_ion(values: Sparse, channels: pd.Index, table: pd.DataFrame, mz: float) -> tuple[Array, str]:
@@ -101,10 +107,3 @@ def divisors(values: Sparse, normalisation: str) -> tuple[Array, str]:
 def scaled(values: Sparse, by: Array) -> Sparse:
     """Each spectrum over its divisor, and then all by one factor that makes the mean total a million."""
     return scale_rows(values, MILLION / by / np.mean(totals(values, axis=1) / by))
-
-
-def nearest_channel(channels: pd.Index, mz: float) -> int:
-    gaps = np.abs(pd.to_numeric(channels, errors="coerce").to_numpy(np.float64) - mz)
-    if not (gaps <= 0.5).any():
-        raise InputError(f"no channel is within 0.5 of m/z {mz:g}")
-    return int(np.nanargmin(gaps))

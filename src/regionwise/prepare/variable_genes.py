@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from anndata import AnnData
 
 from regionwise.arrays import Array, Sparse, totals, with_data
 
@@ -10,14 +11,10 @@ _BINS = 20
 
 def most_variable(cpm: Sparse, n_genes: int) -> Array:
     """Indices, in order, of the genes with the highest standardised dispersion, as Seurat chooses them."""
-    mean, variance = _moments(cpm)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        dispersion = pd.Series(np.log(variance / mean)).replace(-np.inf, np.nan)
-    similar = dispersion.groupby(pd.cut(np.log1p(mean), _BINS), observed=True)
-    centre, spread = similar.transform("mean"), similar.transform("std")
-    # A gene alone in its bin scores 1.
-    score = ((dispersion - centre) / spread).mask(spread.isna() & dispersion.notna(), 1.0)
-    return np.sort(np.argsort(-score.fillna(-np.inf).to_numpy(), kind="stable")[: max(n_genes, 1)])
+    import scanpy as sc  # slow to import, and only the papers' methods need it
+
+    scores = sc.pp.highly_variable_genes(AnnData(cpm.log1p()), inplace=False)["dispersions_norm"]
+    return np.sort(np.argsort(-scores.fillna(-np.inf).to_numpy(), kind="stable")[: max(n_genes, 1)])
 
 
 def most_variable_about_trend(logs: Sparse, n_genes: int) -> Array:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from regionwise.arrays import Array, Matrix, blocks, dense, totals
 from regionwise.reduce.pca import leading_eigenvectors, signed
-from regionwise.reduce.sketch import leading_directions, project
+from regionwise.reduce.sketch import Centred, leading_space
 from regionwise.spatial.neighbours import averaging, side_graph
 
 MIN_SIGNAL_TO_NOISE = 1.25
@@ -38,10 +38,9 @@ def reduce(values: Matrix, coordinates: Array, *, n_components: int = 6, seed: i
 
     size = max(n_components, min(_MAX_DIRECTIONS, n // _PIXELS_PER_DIRECTION))
     if kept.sum() > size:
-        axes = leading_directions(values, mean, scale, size, seed)
+        scores = leading_space(Centred(values, mean, scale), size, seed, keep_passes=False)[1].astype(np.float64)
     else:
-        axes = sparse.diags(scale, format="csc")[:, kept].toarray()
-    scores = project(values, mean, axes).astype(np.float64)
+        scores = Centred(values, mean).times(sparse.diags(scale, format="csc")[:, kept].toarray()).astype(np.float64)
     residuals = roughness @ scores
     residuals -= residuals.mean(axis=0)
     spread, directions = leading_eigenvectors(residuals.T @ residuals / (n - 1), scores.shape[1])

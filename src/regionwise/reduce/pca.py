@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import linalg, sparse
-from sklearn.decomposition import PCA
 
 from regionwise.arrays import Array, Matrix, dense
 
@@ -11,6 +10,8 @@ _EXACT_UP_TO = 1_000  # features; past this, Lanczos iteration is quicker than t
 
 def reduce(values: Matrix, coordinates: Array | None = None, *, n_components: int = 4, seed: int = 0) -> Array:
     """Scores on the leading components; fewer than asked for where the data have fewer."""
+    from sklearn.decomposition import PCA  # slow to import, and the default methods need only the rest of this file
+
     n_components = max(1, min(n_components, values.shape[0] - 1, values.shape[1]))
     if values.shape[1] > _EXACT_UP_TO and n_components < values.shape[0] - 1:
         return PCA(n_components, svd_solver="arpack", random_state=seed).fit_transform(values)

@@ -1,4 +1,7 @@
-"""The leading directions of a matrix too wide for its covariance, by randomised iteration (Halko et al. 2011)."""
+"""The leading directions of a matrix too wide for its covariance, by randomised iteration (Halko et al. 2011).
+
+scikit-learn's `randomized_svd` takes only a stored matrix, and centring would make a sparse one dense.
+"""
 
 import numpy as np
 from scipy import linalg
@@ -10,46 +13,61 @@ _OVERSAMPLING = 20
 _PASSES = 3
 
 
-def project(values: Matrix, mean: Array, axes: Array) -> Array:
-    """(values - mean) @ axes, without a centred copy."""
-    return values @ axes.astype(values.dtype) - (mean @ axes).astype(values.dtype)
+class Centred:
+    """(values - exposure x mean) * gene scale / root of exposure, as products that keep the values sparse."""
+
+    def __init__(self, values: Matrix, mean: Array, scale: Array | None = None, exposure: Array | None = None) -> None:
+        self.values, self.shape, self._mean = values, values.shape, mean
+        self._scale = np.ones((len(mean), 1)) if scale is None else scale[:, None]
+        self._root = (np.ones(values.shape[0]) if exposure is None else np.sqrt(exposure)).astype(values.dtype)[:, None]
+
+    def times(self, axes: Array) -> Array:
+        weights, dtype = axes * self._scale, self.values.dtype
+        return self.values @ weights.astype(dtype) / self._root - self._root * (self._mean @ weights).astype(dtype)
+
+    def transposed_times(self, scores: Array) -> Array:
+        scores = scores.astype(self.values.dtype)
+        return (self.values.T @ (scores / self._root) - np.outer(self._mean, self._root.T @ scores)) * self._scale
 
 
-def _back_project(values: Matrix, mean: Array, scores: Array) -> Array:
-    return values.T @ scores - np.outer(mean, scores.sum(axis=0))
+def leading_space(matrix: Centred, size: int, seed: int, *, keep_passes: bool) -> tuple[Array, Array]:
+    """Orthonormal axes that span the main variation, and their scores.
 
-
-def leading_directions(values: Matrix, mean: Array, scale: Array, size: int, seed: int) -> Array:
-    """Axes, on the original features, that span the main variation of (values - mean) * scale."""
-    basis = np.random.default_rng(seed).normal(size=(values.shape[1], size))
+    Keeping every pass's block gives three times as many axes, and needs fewer passes for the same accuracy.
+    """
+    axes = np.zeros((matrix.shape[1], 0))
+    scores: list[Array] = []
+    latest = matrix.times(np.random.default_rng(seed).normal(size=(matrix.shape[1], size)))
     for _ in range(_PASSES):
-        image = _back_project(values, mean, project(values, mean, basis * scale[:, None]))
-        basis = linalg.qr(image * scale[:, None], mode="economic")[0]
-    return basis * scale[:, None]
+        block = matrix.transposed_times(latest)
+        if not keep_passes:
+            axes, scores = axes[:, :0], []
+        for _ in range(2 if axes.size else 1):  # once is not enough where the new block adds little
+            block = orthonormal(block - axes @ (axes.T @ block))
+        axes, latest = np.hstack([axes, block]), matrix.times(block)
+        scores.append(latest)
+    return axes, np.hstack(scores)
 
 
-def principal_components(values: Matrix, n_components: int, seed: int) -> tuple[Array, Array]:
-    """PCA scores and axes, in time linear in the stored values. Trailing components are approximate."""
-    n, width = values.shape
-    mean, size = totals(values, axis=0) / n, n_components + _OVERSAMPLING
+def leading_components(matrix: Centred, rank: int, seed: int, oversampling: int = _OVERSAMPLING) -> tuple[Array, Array]:
+    """Scores and axes, in time linear in the stored values. Trailing components are approximate."""
+    width, size = matrix.shape[1], rank + oversampling
     if width <= (_PASSES + 1) * size:
-        axes, scores = np.eye(width), project(values, mean, np.eye(width))
+        axes, scores = np.eye(width), matrix.times(np.eye(width))
     else:
-        axes, scores = _krylov_space(values, mean, size, seed)
+        axes, scores = leading_space(matrix, size, seed, keep_passes=True)
     scores = scores.astype(np.float64)
-    variances, rotation = leading_eigenvectors(scores.T @ scores, n_components)
-    rotation = rotation[:, variances > 1e-11 * (variances[0] + n * mean @ mean)]  # smaller ones are rounding
+    rotation = leading_eigenvectors(scores.T @ scores, rank)[1]
     return scores @ rotation, axes @ rotation
 
 
-def _krylov_space(values: Matrix, mean: Array, size: int, seed: int) -> tuple[Array, Array]:
-    """Orthonormal axes and their scores. Keeping every pass's block needs fewer passes than keeping the last."""
-    axes, scores = np.zeros((values.shape[1], 0)), []
-    latest = project(values, mean, np.random.default_rng(seed).normal(size=(values.shape[1], size)))
-    for _ in range(_PASSES):
-        block = _back_project(values, mean, latest)
-        for _ in range(2):  # once is not enough where the new block adds little
-            block = linalg.qr(block - axes @ (axes.T @ block), mode="economic", check_finite=False)[0]
-        axes, latest = np.hstack([axes, block]), project(values, mean, block)
-        scores.append(latest)
-    return axes, np.hstack(scores)
+def principal_components(values: Matrix, n_components: int, seed: int) -> tuple[Array, Array]:
+    mean = totals(values, axis=0) / values.shape[0]
+    scores, axes = leading_components(Centred(values, mean), n_components, seed)
+    squares = (scores**2).sum(axis=0)
+    real = squares > 1e-11 * (squares[0] + len(scores) * mean @ mean)  # smaller ones are rounding
+    return scores[:, real], axes[:, real]
+
+
+def orthonormal(columns: Array) -> Array:
+    return linalg.qr(columns, mode="economic", check_finite=False)[0]

@@ -1,41 +1,56 @@
 """Region detection. Each method is `detect(tissue, *, n_regions, seed, **settings) -> Segmentation`."""
 
-from regionwise.methods import Method
+from regionwise.methods import RegionMethod
+
+MIN_COHERENCE = 1 / 3  # the share of like neighbours along a line one spot wide
 
 METHODS = {
-    "domains": Method(
+    "domains": RegionMethod(
         "regionwise.regions.domains:detect",
         "domains (ours)",
         "a Gaussian mixture with a Potts prior, on the smoothed principal components that had a spatial pattern",
     ),
-    "mist": Method("regionwise.regions.mist:detect", "MIST", "MIST (Wang et al. 2022, Nat Commun 13, 6912)"),
-    "kmeans": Method("regionwise.regions.kmeans:detect", "k-means(E)", "k-means"),
-    "kmeans_correlation": Method(
-        "regionwise.regions.kmeans:detect_by_correlation", "k-means(C)", "k-means with the correlation distance"
+    "mist": RegionMethod(
+        "regionwise.regions.mist:detect",
+        "MIST",
+        "MIST (Wang et al. 2022, Nat Commun 13, 6912)",
+        spectra_space="as counts",
     ),
-    "gmm": Method(
+    "kmeans": RegionMethod("regionwise.regions.kmeans:detect", "k-means(E)", "k-means"),
+    "kmeans_correlation": RegionMethod(
+        "regionwise.regions.kmeans:detect_by_correlation",
+        "k-means(C)",
+        "k-means with the correlation distance",
+        spectra_space="none",
+    ),
+    "gmm": RegionMethod(
         "regionwise.regions.gmm:detect", "GMM", "a Gaussian mixture whose covariance model was chosen by BIC"
     ),
-    "sasa": Method(
-        "regionwise.regions.sasa:detect", "SASA", "SASA (Alexandrov and Kobarg 2011, Bioinformatics 27, i230)"
+    "sasa": RegionMethod(
+        "regionwise.regions.sasa:detect",
+        "SASA",
+        "SASA (Alexandrov and Kobarg 2011, Bioinformatics 27, i230)",
+        spectra_space="none",
     ),
-    "hierarchical": Method("regionwise.regions.hierarchical:detect", "Hierarchical", "Ward's hierarchical clustering"),
-    "leiden": Method(
+    "hierarchical": RegionMethod(
+        "regionwise.regions.hierarchical:detect", "Hierarchical", "Ward's hierarchical clustering"
+    ),
+    "leiden": RegionMethod(
         "regionwise.regions.communities:detect_leiden",
         "Leiden",
         "the Leiden algorithm (Traag et al. 2019, Sci Rep 9, 5233)",
     ),
-    "louvain": Method(
+    "louvain": RegionMethod(
         "regionwise.regions.communities:detect_louvain",
         "Louvain",
         "the Louvain algorithm (Blondel et al. 2008, J Stat Mech, P10008)",
     ),
-    "bayesspace": Method(
+    "bayesspace": RegionMethod(
         "regionwise.regions.bayesspace:detect",
         "BayesSpace (reimplemented), instructed",
         "a reimplementation of BayesSpace's model (Zhao et al. 2021, Nat Biotechnol 39, 1375)",
     ),
-    "bayesspace_comparable": Method(
+    "bayesspace_comparable": RegionMethod(
         "regionwise.regions.bayesspace:detect_comparable",
         "BayesSpace (reimplemented), comparable",
         "a reimplementation of BayesSpace's model (Zhao et al. 2021, Nat Biotechnol 39, 1375)",
@@ -45,7 +60,6 @@ METHODS = {
 
 def default_space(method: str, reduction: str | None, is_counts: bool) -> tuple[str, int | None]:
     """The reduction, and its size or None for its own default. Each modality follows its paper."""
-    if is_counts or method == "mist":
+    if is_counts or METHODS[method].spectra_space == "as counts":
         return reduction or "pca", None if reduction == "tsne" else 30
-    # Correlations and adaptive weights are defined on whole spectra.
-    return reduction or ("none" if method in ("kmeans_correlation", "sasa") else "mnf"), None
+    return reduction or METHODS[method].spectra_space, None

@@ -29,10 +29,11 @@ class Tissue:
     perplexity: float = 30
     seed: int = 0
     smoothed: Matrix | None = None  # median-filtered intensities
+    known_graph: Sparse | None = None
 
     @cached_property
     def graph(self) -> Sparse:
-        return neighbour_graph(self.coordinates)
+        return neighbour_graph(self.coordinates) if self.known_graph is None else self.known_graph
 
     @cached_property
     def profiles(self) -> Matrix:

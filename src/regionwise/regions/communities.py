@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 import igraph
 import numpy as np
+import scanpy as sc
+from anndata import AnnData
 from scipy import sparse
-from sklearn.neighbors import NearestNeighbors
 
-from regionwise.arrays import Array, Sparse
+from regionwise.arrays import Array
 from regionwise.regions.base import Segmentation, Tissue
 
 _NEIGHBOURS = 15
@@ -25,24 +26,11 @@ def detect_louvain(tissue: Tissue, *, n_regions: int | None = None, seed: int = 
     return _search(lambda r: graph.community_multilevel(resolution=r), n_regions, seed)  # unweighted, as in scanpy
 
 
-def connectivities(points: Array) -> Sparse:
-    """UMAP's fuzzy graph of 15 neighbours, the point included. scanpy gives the same, after a minute of compiling."""
-    k = min(_NEIGHBOURS, len(points))
-    distances, nearest = NearestNeighbors(n_neighbors=k - 1).fit(points).kneighbors()
-    excess, low, high = distances - distances[:, :1], np.full((len(points), 1), -20.0), np.full((len(points), 1), 20.0)
-    for _ in range(40):  # each point's scale is the one at which its weights sum to log2(k)
-        middle = (low + high) / 2
-        weights = np.exp(-excess / np.exp(middle))
-        is_wide = weights.sum(axis=1, keepdims=True) > np.log2(k)
-        low, high = np.where(is_wide, low, middle), np.where(is_wide, middle, high)
-    directed = sparse.csr_matrix(
-        (weights.ravel(), nearest.ravel(), np.arange(0, weights.size + 1, k - 1)), (len(points),) * 2
-    )
-    return (directed + directed.T - directed.multiply(directed.T)).tocsr()
-
-
 def _similarity_graph(points: Array) -> igraph.Graph:
-    return igraph.Graph.Weighted_Adjacency(connectivities(points), mode="upper")
+    adata = AnnData(points)
+    # The default search spends a minute compiling, and this exact one gives the same graph.
+    sc.pp.neighbors(adata, min(_NEIGHBOURS, len(points) - 1), use_rep="X", transformer="sklearn")
+    return igraph.Graph.Weighted_Adjacency(sparse.csr_matrix(adata.obsp["connectivities"]), mode="upper")
 
 
 def _search(partition: Callable[[float], igraph.VertexClustering], n_regions: int | None, seed: int) -> Segmentation:

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import anndata
 import numpy as np
 import pandas as pd
 from PIL import Image
 
-from regionwise.io.stored import read_part
-from regionwise.io.tsv import read_tsv
+from regionwise import analyses
+from regionwise.api.findings import Findings
+from regionwise.api.state import is_counts
 from regionwise.palette import colours
 from regionwise.plot.maps import TissueImage
 from regionwise.report.pages import write_page
@@ -21,23 +21,21 @@ from regionwise.report.viewer import jpeg, map_data
 _MAX_ROWS = 2_000  # of a table, per region
 
 
-def write_report(files: Mapping[str, Any], page: Path, summary: Path, **facts: Any) -> None:
-    """`facts` are the sample's name and data, and the descriptions and settings of its methods."""
-    uns = read_part(files["result"], "uns")
-    record, regions, names, qc = uns["regionwise"], *(read_tsv(files[key]) for key in ("regions", "names", "qc"))
-    is_counts, markers, terms = record["modality"] == "st", read_tsv(files["markers"]), read_tsv(files["enrichment"])
-    record["markers"] = json.loads(Path(files["marker_record"]).read_text(encoding="utf-8"))
-    figures = {Path(path).stem: Path(path) for path in files["figures"]}
+def write_report(findings: Findings, sample: str, data: str, figures: Mapping[str, Path], page: Path) -> dict[str, Any]:
+    """`data` names the input, and `figures` are the PNG files. Returns the sample's entry in the index."""
+    adata, tables = findings.adata, findings.tables
+    record, regions, names, qc = adata.uns["regionwise"], tables["regions"], tables["region_names"], tables["qc"]
+    markers, terms = tables["markers"], tables["enrichment"]
     overview = {
-        "sample": facts["sample"],
-        "data": facts["data"],
-        "unit": "spots" if is_counts else "pixels",
-        "kept": int((qc["reason"] == "").sum()),
+        "sample": sample,
+        "data": data,
+        "unit": "spots" if is_counts(adata) else "pixels",
+        "kept": adata.n_obs,
         "total": len(qc),
-        "features": len(read_part(files["result"], "var")),
+        "features": adata.n_vars,
         "regions": names.assign(colour=list(colours(names["region"]).values())).to_dict("records"),
     }
-    tables = {
+    searchable = {
         "markers": _rows(
             markers[markers["marker"].astype(bool)], ["region", "feature", "log2_fold_change", "p_adjusted"]
         ),
@@ -45,25 +43,31 @@ def write_report(files: Mapping[str, Any], page: Path, summary: Path, **facts: A
             terms[terms["p_adjusted"] < 0.05], ["region", "library", "term", "odds_ratio", "p_adjusted", "genes"]
         ),
     }
+    captions = analyses.figures_drawn(record["modality"])
+    stages = ["read", *analyses.ANALYSES, "impute"]
     write_page(
         "sample.html",
         page,
-        **(facts | overview),
-        is_counts=is_counts,
+        **overview,
+        is_counts=is_counts(adata),
         record=record,
-        was_enriched=bool(len(terms)),
+        tables=tables,
+        sections=analyses.to_show(record["modality"]),
+        methods=[record[stage]["methods"] for stage in stages if record.get(stage, {}).get("methods")],
         settings=json.loads(record["settings"]),
         dropped=qc.loc[qc["reason"] != "", "reason"].value_counts().to_dict(),
         isolated=int((regions["region"] == "isolated").sum()),
-        figures={name: base64.b64encode(path.read_bytes()).decode() for name, path in figures.items()},
+        figures={
+            name: {"png": base64.b64encode(path.read_bytes()).decode(), "caption": captions[name].label}
+            for name, path in figures.items()
+        },
         payload={
-            "map": map_data(regions, anndata.read_h5ad(files["shown"]), TissueImage.from_uns(uns), is_counts),
-            "tables": tables,
+            "map": map_data(regions, findings.shown, TissueImage.from_uns(adata.uns), is_counts(adata)),
+            "tables": searchable,
         },
         max_rows=_MAX_ROWS,
     )
-    thumbnail = jpeg(np.asarray(Image.open(figures["regions"]).convert("RGB")), 1100)
-    summary.write_text(json.dumps(overview | {"thumbnail": thumbnail}), encoding="utf-8")
+    return overview | {"thumbnail": jpeg(np.asarray(Image.open(figures["regions"]).convert("RGB")), 1100)}
 
 
 def _rows(table: pd.DataFrame, columns: list[str]) -> list[list[Any]]:

@@ -11,7 +11,7 @@ from anndata import AnnData
 from PIL import Image
 
 from regionwise.arrays import Array
-from regionwise.names import FILTERED, region_order
+from regionwise.names import FILTERED, category_order, region_order
 from regionwise.palette import colours
 from regionwise.plot.maps import UNITS, TissueImage, displayed, places, value_limits
 from regionwise.spatial.neighbours import find_lattice
@@ -39,7 +39,7 @@ def map_data(regions: pd.DataFrame, shown: AnnData, image: TissueImage | None, i
         )
     if "label" in spots:
         labels = spots["label"].replace("", "no label")
-        layers.append(_categories("Supplied labels", labels, sorted(labels.unique())))
+        layers.append(_categories("Supplied labels", labels, category_order("label", labels.unique())))
     for j, (feature, role) in enumerate(shown.var["role"][: max(1, _MAX_VALUES // (2 * len(xy)))].items()):
         maps = {
             name: displayed(values[:, j], is_counts) for name, values in {"measured": shown.X, **shown.layers}.items()

@@ -1,9 +1,9 @@
 """How much neighbours have in common."""
 
 import numpy as np
-from scipy.stats import rankdata
 
 from regionwise.arrays import Array, Sparse
+from regionwise.statistics import ranks
 
 
 def lag_covariance(graph: Sparse, values: Array) -> Array:
@@ -16,6 +16,6 @@ def moran_z(graph: Sparse, values: Array, *, on_ranks: bool = False) -> Array:
 
     On ranks, that holds for any distribution: two outliers that happen to touch cannot fake a pattern.
     """
-    columns = rankdata(values, axis=0) if on_ranks else values
+    columns = ranks(values) if on_ranks else values
     centred = columns - columns.mean(axis=0)
     return lag_covariance(graph, centred) / np.maximum(centred.var(axis=0), 1e-300) * np.sqrt(graph.nnz / 2)

@@ -5,10 +5,11 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
+from scipy import sparse
 
 from regionwise.annotate.markers.comparison import Comparison
 from regionwise.arrays import Array, Matrix, group_sums, with_data
+from regionwise.statistics import benjamini_hochberg
 
 COLUMNS = [
     "region",
@@ -44,7 +45,7 @@ def marker_table(
     seen = group_sums(with_data(stored, (stored.data != 0).astype(np.int32)), groups, len(names))
     sizes = np.bincount(groups[groups >= 0], minlength=len(names))[:, None]
     inside, outside = seen / sizes, (seen.sum(axis=0) - seen) / (sizes.sum() - sizes)
-    adjusted, fold = stats.false_discovery_control(compared.p_value, axis=1), compared.fold_change
+    adjusted, fold = benjamini_hochberg(compared.p_value), compared.fold_change
     # A few extreme locations can raise the mean of a feature that the test finds lower.
     marker = (fold > min_fold_change * compared.background) & (adjusted < max_p_adjusted) & (compared.z > 0)
     columns = np.log2(fold), compared.p_value, adjusted, marker, compared.z, compared.mean, compared.other_mean

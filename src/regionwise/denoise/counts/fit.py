@@ -6,8 +6,9 @@ from scipy import sparse
 from regionwise.arrays import Array, Sparse
 from regionwise.denoise.counts import absence, loadings, noise
 from regionwise.denoise.counts.model import CountModel
-from regionwise.denoise.residuals import Residuals, gene_shares, orthonormal
-from regionwise.metrics.splits import thin
+from regionwise.denoise.residuals import Residuals, gene_shares
+from regionwise.prepare.thinning import thin
+from regionwise.reduce.sketch import leading_components, orthonormal
 from regionwise.spatial.smoothing import smooth
 
 STRENGTHS = (0.0, 1 / 64, 1 / 16, 1 / 4, 1.0, 4.0, 16.0)
@@ -27,9 +28,10 @@ def fit(
     roughness = sparse.diags(np.minimum(depth.mean() / depth, 4)) @ roughness
 
     train, test = thin(counts, KEEP, np.random.default_rng(seed))
-    training = Residuals(train, KEEP * depth, gene_shares(train, KEEP * depth), spread)
-    held_out = Residuals(test, (1 - KEEP) * depth, gene_shares(test, (1 - KEEP) * depth), spread)
-    axes = orthonormal(loadings.shrink(training.svd(max_rank, seed)[1], shares))
+    training, held_out = Residuals(train, KEEP * depth, spread), Residuals(test, (1 - KEEP) * depth, spread)
+    rank = min(max_rank, *counts.shape)
+    components, axes = leading_components(training, rank, seed, oversampling=5)
+    axes = orthonormal(loadings.shrink((axes * np.linalg.norm(components, axis=0)).astype(np.float32), shares))
     seen, unseen = training.scores(axes), held_out.scores(axes)
     kept, strengths, slopes = _choose(seen, unseen, roughness, depth)
 
@@ -49,7 +51,7 @@ def fit(
         model.gains = absence.gains(residuals.counts, model)
         return model
 
-    model = model_of(Residuals(counts, depth, shares, spread), KEEP * seen + (1 - KEEP) * unseen)
+    model = model_of(Residuals(counts, depth, spread), KEEP * seen + (1 - KEEP) * unseen)
     model.clumping = noise.clumping(train, test, model_of(training, seen)) / KEEP
     model.normalise(counts)
     return model, strengths

@@ -1,7 +1,7 @@
 """Empirical Bayes shrinkage of the genes' loadings: rare or flat genes borrow little from the factors."""
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from regionwise.arrays import Array
 
@@ -34,7 +34,7 @@ def has_pattern(scores: Array) -> Array:
     strengths = _factor_strengths(scores**2)
     weights = strengths / (1 + strengths)
     degrees = weights.sum() ** 2 / (weights**2).sum()
-    return scores**2 @ weights / weights.sum() * degrees > stats.chi2.isf(LEVEL, degrees)
+    return scores**2 @ weights / weights.sum() * degrees > special.chdtri(degrees, LEVEL)
 
 
 def _factor_strengths(squares: Array) -> Array:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-import numba
 import numpy as np
 
 from regionwise.arrays import Array, Sparse, blocks, totals
 from regionwise.prepare.counts import MILLION
 
+_IN_CACHE = 16  # blocks this many times smaller than usual stay in the processor's cache
 FLOOR = 0.1  # of a gene's slide-wide share
 
 
@@ -52,7 +52,7 @@ class CountModel:
 
     def prior_mean(self, spots: Array, genes: Array) -> Array:
         """The expected counts at pairs of a spot and a gene, by the factors alone."""
-        relative = np.maximum(1 + _paired_products(self.factors, self.loadings, spots, genes), FLOOR)
+        relative = np.maximum(1 + np.einsum("ij,ij->i", self.factors[spots], self.loadings[genes]), FLOOR)
         return self.depth[spots] * self.shares[genes] * relative
 
     def cpm(self, counts: Sparse, genes: Array | None = None) -> Array:
@@ -60,7 +60,7 @@ class CountModel:
         chosen = slice(None) if genes is None else genes
         counts = counts if genes is None else counts[:, genes]
         values = np.empty(counts.shape, np.float32)
-        for rows in blocks(*counts.shape):
+        for rows in blocks(counts.shape[0], _IN_CACHE * counts.shape[1]):
             self._posterior(counts, rows, chosen, values[rows])
         return values
 
@@ -70,60 +70,32 @@ class CountModel:
         row_totals[row_totals == 0] = MILLION * self.shares.sum()
         self.row_scale = np.ones(len(self.depth), np.float32)
         sides = np.column_stack([self.patterned, ~self.patterned]).astype(np.float32)
-        for rows in blocks(*counts.shape):
+        for rows in blocks(counts.shape[0], _IN_CACHE * counts.shape[1]):
             block = np.empty((rows.stop - rows.start, counts.shape[1]), np.float32)
             scaled, fixed = (self._posterior(counts, rows, slice(None), block) @ sides).T
             self.row_scale[rows] = np.maximum(row_totals[rows] - fixed, 0) / np.maximum(scaled, 1e-12)
 
     def _posterior(self, counts: Sparse, rows: slice, genes: Array | slice, out: Array) -> Array:
-        np.matmul(self.factors[rows], self.loadings[genes].T, out=out)
-        per_spot = self.depth[rows], self.region[rows], self.row_scale[rows], counts.indptr[rows.start :]
-        shares = np.ascontiguousarray(self.gains[genes].T * self.shares[genes], np.float32)
-        per_gene = shares, self.theta[genes], self.patterned[genes]
-        _update(out, *per_spot, counts.indices, counts.data, *per_gene, self.mean_depth, self.clumping)
-        return out
+        """CPM as (rate + v * count / depth) / (1 + v), with v = depth * rate / theta + clumping.
+
+        A gene without a pattern is treated as if every spot had the mean depth. Its zeros then all get one value,
+        where otherwise they would fall with depth, and so correlate with every other such gene's.
+        """
+        patterned, depth, seen = self.patterned[genes], self.depth[rows], counts[rows].tocoo()
+        sides = np.array([patterned, ~patterned], np.float32)
+        rate = np.matmul(self.factors[rows], self.loadings[genes].T, out=out)
+        rate += 1
+        np.maximum(rate, FLOOR, out=rate)
+        rate *= np.ascontiguousarray(self.gains[genes].T * self.shares[genes], np.float32)[self.region[rows]]
+        trust = _beside(depth, self.mean_depth) @ (sides / self.theta[genes])
+        trust *= rate
+        trust += np.float32(self.clumping)
+        rate[seen.row, seen.col] += trust[seen.row, seen.col] * seen.data / depth[seen.row]
+        trust += 1
+        rate /= trust
+        rate *= np.matmul(_beside(self.row_scale[rows], 1), sides * np.float32(MILLION), out=trust)
+        return rate
 
 
-@numba.njit(cache=True, fastmath=True, error_model="numpy")
-def _update(
-    out: Array,
-    depth: Array,
-    region: Array,
-    row_scale: Array,
-    starts: Array,
-    columns: Array,
-    counts: Array,
-    shares: Array,
-    theta: Array,
-    patterned: Array,
-    mean_depth: float,
-    clumping: float,
-) -> None:
-    """Turn factor products into CPM: (rate + v * count / depth) / (1 + v), with v = depth * rate / theta + clumping.
-
-    A gene without a pattern is treated as if every spot had the mean depth. Its zeros then all get one value,
-    where otherwise they would fall with depth, and so correlate with every other such gene's.
-    """
-    one, floor, million, usual = np.float32(1), np.float32(FLOOR), np.float32(MILLION), np.float32(mean_depth)
-    extra, measured = np.float32(clumping), np.zeros(out.shape[1], np.float32)
-    for i in range(out.shape[0]):
-        for k in range(starts[i], starts[i + 1]):
-            measured[columns[k]] = counts[k] / depth[i]
-        own_shares, own_depth, own_scale = shares[region[i]], depth[i], row_scale[i]
-        for j in range(out.shape[1]):
-            rate = own_shares[j] * max(one + out[i, j], floor)
-            exposure, scale = (own_depth, own_scale) if patterned[j] else (usual, one)
-            trust = exposure * rate / theta[j] + extra
-            out[i, j] = million * scale * (rate + trust * measured[j]) / (one + trust)
-        measured[:] = 0
-
-
-@numba.njit(cache=True, fastmath=True)
-def _paired_products(left: Array, right: Array, rows: Array, columns: Array) -> Array:
-    products = np.zeros(len(rows), np.float32)
-    for n in range(len(rows)):
-        total = np.float32(0)
-        for k in range(left.shape[1]):
-            total += left[rows[n], k] * right[columns[n], k]
-        products[n] = total
-    return products
+def _beside(column: Array, constant: float) -> Array:
+    return np.column_stack([column, np.full(len(column), constant)]).astype(np.float32)

@@ -15,7 +15,7 @@ _CLUMPING = (0.0, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 def dispersion(counts: Sparse, model: CountModel) -> Array:
     """Each gene's theta from E[y (y - 1) / mu] = mu (1 + 1 / theta), shrunk towards the median of informative genes."""
     pairs = np.zeros(counts.shape[1])
-    for rows in blocks(counts.shape[0], counts.nnz // counts.shape[0]):
+    for rows in blocks(counts.shape[0], model.factors.shape[1] * counts.nnz // counts.shape[0]):
         block = counts[rows].tocoo()
         repeated = block.data > 1
         spots, genes, y = block.row[repeated] + rows.start, block.col[repeated], block.data[repeated]

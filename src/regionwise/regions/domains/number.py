@@ -8,13 +8,13 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from regionwise.arrays import Array, Sparse, group_sums
+from regionwise.regions import MIN_COHERENCE
 from regionwise.spatial.autocorrelation import lag_covariance
 from regionwise.spatial.neighbours import averaging
 
 PRICE = 0.12  # of a region, in log unexplained signal
 SMALL_SLIDE = 4  # times log(n) / n more, as in BIC: with few spots, a region fits chance too
 NEGLIGIBLE = 0.1  # of the whole signal
-MIN_COHERENCE = 1 / 3  # the share of like neighbours along a line one spot wide
 
 
 def evidence(scores: Array, graph: Sparse, samples: Array, labels: Array, n_regions: int) -> dict[str, float]:

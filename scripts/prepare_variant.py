@@ -1,6 +1,0 @@
-from regionwise.api.preprocessing import preprocess
-from regionwise.api.reading import read
-from regionwise.project.job import job
-
-with job(snakemake):
-    preprocess(read(**snakemake.params.options), **snakemake.params.settings).write_h5ad(snakemake.output[0])

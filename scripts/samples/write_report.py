@@ -1,0 +1,17 @@
+from regionwise.runner.job import job
+
+with job(snakemake):
+    import json
+    from pathlib import Path
+
+    from regionwise.api.findings import Findings
+    from regionwise.report.exports import write_exports
+    from regionwise.report.figures import write_figures
+    from regionwise.report.sample import write_report
+    from regionwise.runner.loading import load_sample
+
+    name, source, page = snakemake.wildcards.sample, snakemake.params.source, Path(snakemake.output.page)
+    findings = Findings(*load_sample(snakemake.input), snakemake.params.settings)
+    write_exports(findings, snakemake.output)
+    figures = write_figures(findings, f"{name} ({source})", page.parent / "figures")
+    Path(snakemake.output.summary).write_text(json.dumps(write_report(findings, name, source, figures, page)))

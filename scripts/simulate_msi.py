@@ -1,7 +1,0 @@
-from pathlib import Path
-
-from regionwise.project.job import job
-from regionwise.simulate.spectra import write_demo
-
-with job(snakemake):
-    write_demo(Path(snakemake.output.imzml), Path(snakemake.output.labels), seed=0)

@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import anndata
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from regionwise.api.regions import as_tissue
+from regionwise.arrays import totals
+from regionwise.io.tsv import write_tsv
+from regionwise.regions import mist
+from regionwise.runner.job import job
+from regionwise.studies.benchmarks.problem import write_for_peer
+from regionwise.studies.benchmarks.regions import plan_runs, true_labels
+
+with job(snakemake), threadpool_limits(1):
+    adata, params, folder = anndata.read_h5ad(snakemake.input[0]), snakemake.params, Path(snakemake.output.problem)
+    tissue = as_tissue(adata, seed=params.seeds[0])
+    mist_labels, truth = mist.detect(tissue, **params.mist).labels, true_labels(adata, params.ignored)
+    write_for_peer(folder, adata.X, totals(adata.X, axis=1), tissue.coordinates)
+    write_tsv(plan_runs(mist_labels, truth, params.seeds), folder / "runs.tsv")
+    np.savez(snakemake.output.reference, mist_labels=mist_labels, truth=truth, components=tissue.embedding)

@@ -1,0 +1,68 @@
+"""A file of spectra, as an AnnData of pixels x m/z channels."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+from anndata import AnnData
+
+from regionwise.errors import InputError
+from regionwise.io.spectra import SpectraFile
+from regionwise.prepare import alignment, peaks
+from regionwise.prepare.peaks import Spectrum
+
+
+def binned(
+    file: SpectraFile,
+    path: Path,
+    *,
+    bin_width: float | None = None,
+    align_ppm: float | None = None,
+    centroided: bool | None = None,
+    window: int = 3,
+    min_snr: float = 0,
+) -> AnnData:
+    try:
+        is_profile = not centroided
+        if centroided is None:
+            is_profile = file.is_profile and peaks.is_evenly_sampled(peaks.in_order(file.spectra()))
+        pick = partial(peaks.pick_peaks, is_profile=is_profile, window=window, min_snr=min_snr)
+        if align_ppm:
+            picked, channels = pick(file.spectra()), peaks.aligned_peaks(pick(file.spectra()), align_ppm)
+            how = f"Peaks were aligned within {align_ppm:g} ppm."
+        elif bin_width:
+            picked, channels, how = (
+                pick(file.spectra()),
+                peaks.fixed_bins(bin_width),
+                f"Peaks were binned at {bin_width:g} Da.",
+            )
+        else:
+            picked, channels, how = _at_own_accuracy(file, pick, is_profile)
+        values, mz = peaks.peak_matrix(picked, channels, add=file.has_mobility)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    adata = AnnData(values, obsm={"spatial": file.pixels})
+    adata.obs_names = [f"{x:.10g}x{y:.10g}" for x, y in file.pixels]
+    adata.var["symbol"] = pd.Index(mz).map("{:.4f}".format)
+    search = f"The local maxima of each profile, in a window of {window} points, were its peaks. " if is_profile else ""
+    kept = "summed its peaks over all steps of ion mobility" if file.has_mobility else "kept its tallest peak"
+    adata.uns["regionwise"] = {"read": {"whole_spectra": True, "methods": f"{search}{how} Each channel {kept}."}}
+    return adata
+
+
+def _at_own_accuracy(
+    file: SpectraFile, pick: Callable[..., Iterator[Spectrum]], is_profile: bool
+) -> tuple[Iterator[Spectrum], peaks.Channels, str]:
+    numbers = alignment.probe_numbers(len(file.pixels))
+    longest = max((mz for mz, _ in peaks.in_order(file.read(numbers))), key=len)
+    axis = longest[longest > 0] if alignment.limits_accuracy(longest[longest > 0], is_profile) else None
+    if file.has_one_axis and axis is None:
+        return pick(file.spectra()), peaks.own_channels(longest), "The file's own m/z channels were used."
+    aligner = alignment.Aligner(list(pick(file.read(numbers))), axis)
+    channels = aligner.channels(aligner.recalibrated(pick(file.spectra())))
+    how = (
+        "Spectra were recalibrated on the ions that most of them shared, and peaks were aligned by their density, "
+        f"allowing for a scatter of {aligner.scatter / alignment.PPM:.2g} ppm."
+    )
+    return aligner.recalibrated(pick(file.spectra())), channels, how

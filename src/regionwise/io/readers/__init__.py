@@ -1,0 +1,69 @@
+"""Which reader reads what. Standard library only, since Snakemake tracks the files that a reader will open.
+
+Each reader is `read(path, request) -> AnnData`, with `X`, `var["symbol"]` and, where the format has them,
+`var["gene_id"]` and `obsm["spatial"]`. `regionwise.read` does what all formats share.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from regionwise.errors import InputError
+from regionwise.io.locate import ANALYZE_SUFFIXES, companions, space_ranger_files, with_suffix
+from regionwise.methods import Method
+
+
+@dataclass(frozen=True)
+class Request:
+    are_counts: bool
+    coordinates: Path | None = None  # the user's own table
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reader(Method):
+    recognises: Callable[[Path], bool]
+    files: Callable[[Path], list[Path]] = lambda path: [path]
+    modality: str | None = "st"  # None where the format holds either, and may hold several sections
+
+
+_HERE = "regionwise.io.readers"
+# The first that recognises a path reads it.
+READERS = {
+    "imzml": Reader(
+        f"{_HERE}.imzml:read",
+        "imzML",
+        recognises=with_suffix(".imzml"),
+        files=companions(".imzml", ".ibd"),
+        modality="msi",
+    ),
+    "analyze": Reader(
+        f"{_HERE}.analyze:read",
+        "Analyze 7.5",
+        recognises=with_suffix(*ANALYZE_SUFFIXES),
+        files=companions(*ANALYZE_SUFFIXES),
+        modality="msi",
+    ),
+    "h5ad": Reader(f"{_HERE}.h5ad:read", "AnnData", recognises=with_suffix(".h5ad"), modality=None),
+    "10x_h5": Reader(f"{_HERE}.space_ranger:read_matrix", "10x matrix", recognises=with_suffix(".h5")),
+    "space_ranger": Reader(
+        f"{_HERE}.space_ranger:read", "Space Ranger", recognises=Path.is_dir, files=space_ranger_files
+    ),
+    "table": Reader(f"{_HERE}.table:read", "Table", recognises=lambda path: True, modality=None),
+}
+
+
+def reader_for(path: Path) -> Reader:
+    return next(reader for reader in READERS.values() if reader.recognises(path))
+
+
+def holds_spectra(path: Path) -> bool:
+    return reader_for(path).modality == "msi"
+
+
+def source_files(path: Path) -> list[Path]:
+    """The files that reading `path` opens."""
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    return reader_for(path).files(path)

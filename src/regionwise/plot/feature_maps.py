@@ -1,0 +1,53 @@
+"""Chosen genes before and after denoising, or ion images."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from anndata import AnnData
+from matplotlib.figure import Figure
+
+from regionwise.annotate.markers import no_markers
+from regionwise.api import state
+from regionwise.api.findings import Findings
+from regionwise.api.results import outlines_of, shown_features
+from regionwise.errors import InputError, examples
+from regionwise.io.geojson import Outlines
+from regionwise.plot.maps import UNITS, displayed, draw_outlines, height_for, value_limits, value_map
+from regionwise.plot.style import panels, public
+
+_MAX_MARKERS = 6
+
+
+def draw(findings: Findings) -> Figure:
+    return _maps(findings.shown, findings.outlines, state.is_counts(findings.adata))
+
+
+@public
+def features(adata: AnnData, names: str | float | Sequence[str | float]) -> Figure:
+    """Maps of genes or ions as measured and, if the data have them, as denoised. An m/z finds the nearest ion."""
+    state.require_preprocessed(adata)
+    shown = shown_features(adata, no_markers(), [str(name) for name in np.atleast_1d(np.array(names, dtype=object))])
+    if len(shown.uns["absent"]):
+        raise InputError(f"unknown features: {examples(shown.uns['absent'])}")
+    return _maps(shown, outlines_of(adata) if "region" in adata.obs else {}, state.is_counts(adata))
+
+
+def _maps(adata: AnnData, borders: Outlines, is_counts: bool) -> Figure:
+    """The chosen features or, with none chosen, the best marker of each of the largest regions."""
+    roles = adata.var["role"].astype(str)
+    drawn = list(roles.index[roles == "chosen"]) or list(roles.drop_duplicates().index[:_MAX_MARKERS])
+    layers = {"measured": adata.X} | dict(adata.layers)
+    figure, axes = panels(len(drawn) * len(layers), 4, 3.3, height_for(adata.obsm["spatial"], 2.4), right=0.75)
+    for feature in drawn:
+        maps = {name: values[:, adata.var_names.get_loc(feature)] for name, values in layers.items()}
+        maps = {name: displayed(values, is_counts) for name, values in maps.items()}
+        for name, values in maps.items():
+            ax = axes.pop(0)
+            value_map(ax, adata.obsm["spatial"], values, UNITS[is_counts], value_limits(*maps.values()))
+            draw_outlines(ax, borders)
+            name = name if is_counts else name.replace("denoised", "median-filtered")
+            role = "" if roles[feature] == "chosen" else f"\n({roles[feature]})"
+            ax.set_title(f"{feature}, {name}{role}" if len(layers) > 1 else f"{feature}{role}")
+    if len(adata.uns["absent"]):
+        figure.suptitle(f"Not in this sample after QC: {', '.join(adata.uns['absent'])}", fontsize=9)
+    return figure

@@ -1,0 +1,46 @@
+"""Each region's leading markers across all regions, as a dot plot.
+
+seaborn's scatter plot would draw the same, and importing it costs a second in every sample's report.
+"""
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from matplotlib.figure import Figure
+
+from regionwise.api.markers import find_markers
+from regionwise.plot.style import new_figure, public, say
+
+_AREA = 110  # of a dot whose feature is in every spot
+
+
+@public
+def markers(adata: AnnData, table: pd.DataFrame | None = None, *, n: int = 4) -> Figure:
+    """The `n` best markers of each region. `table` is from `regionwise.find_markers`, which by default is called."""
+    table = find_markers(adata) if table is None else table
+    leading = list(table[table["marker"]].groupby("region", sort=False).head(n)["feature"].unique())
+    regions = list(table["region"].unique())
+    figure = new_figure(max(5, 2.6 + 0.22 * len(leading)), max(2.8, 1.7 + 0.26 * len(regions)))
+    ax = figure.subplots()
+    if not leading:
+        say(ax, "No region has a marker.")
+        return figure
+    shown = table[table["feature"].isin(leading)]
+    dots = ax.scatter(
+        shown["feature"].map(leading.index),
+        shown["region"].map(regions.index),
+        _AREA * shown["share_inside"],
+        shown["mean"] / shown.groupby("feature")["mean"].transform("max"),
+        cmap="viridis_r",
+        vmin=0,
+        edgecolors="black",
+        linewidths=0.3,
+    )
+    ax.set_xticks(range(len(leading)), leading, rotation=90, fontsize=8)
+    ax.set_yticks(range(len(regions)), regions)
+    ax.set(ylabel="region", xlim=(-0.7, len(leading) - 0.3), ylim=(len(regions) - 0.4, -0.6))
+    shares = np.array([0.1, 0.5, 1])
+    keys = [ax.scatter([], [], area, "#777777") for area in _AREA * shares]
+    ax.legend(keys, [f"{share:.0%}" for share in shares], title="seen in", loc="center left", bbox_to_anchor=(1, 0.5))
+    figure.colorbar(dots, ax=ax, label="mean / highest mean", aspect=15)
+    return figure

@@ -1,0 +1,59 @@
+"""Logging for a rule's script, and one line for each failure at the end of a run."""
+
+import atexit
+import contextlib
+import gc
+import logging
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from regionwise.errors import InputError
+
+NOTICE = "Note: "  # starts a line that `regionwise run` shows
+_FAILURE = "FAILED: "
+
+logger = logging.getLogger("regionwise")
+
+
+@contextlib.contextmanager
+def job(snakemake: Any) -> Iterator[None]:
+    """Send messages, warnings and any traceback to the rule's log. Its last line then gives the cause."""
+    log = Path(snakemake.log[0])
+    handler = logging.FileHandler(log, mode="w", encoding="utf-8")
+    logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(message)s", force=True)
+    logging.captureWarnings(True)
+    logger.setLevel(logging.INFO)
+    logger.info("%s started", snakemake.rule)
+    # Collecting garbage among freshly imported modules, and again on the way out, takes a third of a small job's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    try:
+        yield
+    except Exception as error:
+        logger.exception("%s failed", snakemake.rule)
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error} (see {log})"
+        sample = snakemake.wildcards.get("sample")
+        handler.close()
+        log_failures(log, [f"sample {sample!r}: {cause}" if sample else cause])
+        sys.exit(1)
+    logger.info("%s finished", snakemake.rule)
+
+
+def log_failures(log: Path, causes: list[str]) -> None:
+    with log.open("a", encoding="utf-8") as handle:
+        handle.writelines(f"{_FAILURE}{' '.join(cause.splitlines())}\n" for cause in causes)
+
+
+def report_failures(results: Path, since: float) -> list[str]:
+    """Print each cause that a job logged in this run, once, and remove the folders that failed jobs left empty."""
+    logs = sorted(log for log in results.glob("logs/**/*.log") if log.stat().st_mtime >= since)
+    lines = [line for log in logs for line in log.read_text("utf-8", "replace").splitlines()]
+    causes = list(dict.fromkeys(line.removeprefix(_FAILURE) for line in lines if line.startswith(_FAILURE)))
+    for cause in causes:
+        print(f"regionwise: {cause}", file=sys.stderr)
+    for folder in sorted(results.glob("*/*/**/"), reverse=True):
+        with contextlib.suppress(OSError):
+            folder.rmdir()
+    return causes

@@ -1,0 +1,155 @@
+"""The sample sheet. A bad row is set aside with its cause, so that the good ones still run."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+from regionwise.errors import InputError, examples
+from regionwise.io.readers import holds_spectra, source_files
+from regionwise.io.text import MISSING, open_table
+from regionwise.runner.bundle import is_made_by_workflow, resolve
+from regionwise.runner.registry import read_registry
+from regionwise.runner.settings import load_schema
+
+UNSAFE_IN_NAMES = re.compile(r"""[/\\{}<>,'"`\x00-\x1f]|\$[(\[]|^\.+$""")
+_MAX_NAME_BYTES = 100
+_OFTEN_MISSPELT = ("modality", "coordinates", "labels", "gene_map", "gene_sets", "n_regions", "condition")
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    path: Path
+    modality: str
+    coordinates: Path | None
+    labels: Path | str | None  # a file, or a column of the input
+    gene_map: Path | None
+    gene_sets: Path | None
+    n_regions: int | None
+    condition: str | None
+    section: str | None
+
+    @property
+    def source(self) -> str:
+        name = "simulated" if self.path.is_relative_to("results/simulated") else self.path.name
+        return f"{name}, section {self.section}" if self.section else name
+
+    @property
+    def files(self) -> list[Path]:
+        """Every file that reading the sample opens."""
+        side_files = [path for path in (self.coordinates, self.labels, self.gene_map) if isinstance(path, Path)]
+        return [file for path in (self.path, *side_files) for file in tracked_files(path)]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    samples: dict[str, Sample]
+    problems: list[str]
+    refused: list[str]  # the names in the rows with problems
+
+
+def tracked_files(path: Path) -> list[Path]:
+    if is_made_by_workflow(path):
+        if inside := [file for name in read_registry() if path in (file := Path("results/downloads", name)).parents]:
+            return inside
+        return [path, path.with_suffix(".ibd")] if path.suffix == ".imzML" else [path]
+    if re.search(r"\{.*\}|<.*>", str(path)):
+        raise InputError(f"{path} has braces or angle brackets, which Snakemake takes for a variable; rename it")
+    if any(path.resolve().is_relative_to(Path("results", folder).resolve()) for folder in ("samples", "work")):
+        raise InputError(f"{path} is where the workflow writes; copy it out of results/ first")
+    return source_files(path)
+
+
+def read_sheet(path: Path) -> Sheet:
+    schema = load_schema("samples")
+    table = open_table(path, schema["properties"])
+    keys = table.keys
+    if missing := [column for column in schema["required"] if column not in keys]:
+        raise InputError(f"{path} has no column {missing[0]!r} (its header reads {examples(table.header, 8)})")
+    for key in filter(None, keys):
+        if key in schema["properties"] and keys.count(key) > 1:
+            raise InputError(f"{path} repeats the column {key!r}")
+        # Columns of notes are welcome, but a misspelt one would be ignored in silence.
+        absent = [name for name in _OFTEN_MISSPELT if name not in keys and abs(len(name) - len(key)) < 2]
+        if key not in schema["properties"] and (near := get_close_matches(key, absent, 1, 0.83)):
+            raise InputError(f"{path} has an unknown column {key!r}; did you mean {near[0]!r}?")
+    rows = {
+        line: {key: cell for key, cell in zip(keys, cells, strict=True) if cell and key in schema["properties"]}
+        for line, cells in table.rows()
+    }
+    if not rows:
+        raise InputError(f"{path} lists no sample")
+
+    spellings: dict[str, str] = {}
+    for row in rows.values():
+        if "condition" in row:  # "Treated" and "treated" are one group
+            row["condition"] = spellings.setdefault(row["condition"].casefold(), row["condition"])
+
+    uses = Counter(_folder_name(row.get("sample", "")) for row in rows.values())
+    samples, problems = {}, []
+    for line, row in rows.items():
+        name = row.get("sample", "")
+        try:
+            if name and uses[_folder_name(name)] > 1:
+                raise InputError(f"the name is repeated in {path}")
+            samples[name] = _sample(row, Draft202012Validator(schema), path.parent)
+        except InputError as error:
+            problems.append(f"sample {name!r}: {error}" if name else f"{path}, line {line}: {error}")
+    names = (row.get("sample", "") for row in rows.values())
+    refused = [name for name in names if name and name not in samples and not UNSAFE_IN_NAMES.search(name)]
+    return Sheet(samples, list(dict.fromkeys(problems)), refused)
+
+
+def _folder_name(name: str) -> str:
+    """Names that differ only in case or accents' encoding share a folder on macOS and Windows."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _sample(row: dict[str, str], validator: Draft202012Validator, folder: Path) -> Sample:
+    # R writes NA for an empty cell. A sample or a condition may really have that name.
+    row = {
+        key: cell
+        for key, cell in row.items()
+        if cell.casefold() not in MISSING or key in ("sample", "path", "condition")
+    }
+    if "modality" in row:
+        row["modality"] = row["modality"].lower()
+    if error := best_match(validator.iter_errors(row)):
+        if not error.path:
+            raise InputError(error.message.replace("is a required property", "is empty"))
+        raise InputError(f"{error.path[0]} is {error.instance!r}, but must be {error.schema['description']}")
+    name = row["sample"]
+    if UNSAFE_IN_NAMES.search(name) or len(name.encode()) > _MAX_NAME_BYTES:
+        raise InputError(
+            f"a name becomes a folder and an argument of cluster jobs, so it needs at most {_MAX_NAME_BYTES} bytes, "
+            "more than dots, and no slash, brace, angle bracket, comma, quote or $("
+        )
+
+    def file(column: str) -> Path | None:
+        return resolve(row[column], [folder]) if column in row else None
+
+    path, labels = resolve(row["path"], [folder]), file("labels")
+    is_column = labels and not (
+        labels.exists() or is_made_by_workflow(labels) or re.search(r"/|\.(csv|tsv|txt|gz)$", row["labels"])
+    )
+    sample = Sample(
+        name,
+        path,
+        row.get("modality", "msi" if holds_spectra(path) else "st"),
+        file("coordinates"),
+        row["labels"] if is_column else labels,
+        file("gene_map"),
+        file("gene_sets"),
+        int(re.split("[.,]", row["n_regions"])[0]) if "n_regions" in row else None,
+        row.get("condition"),
+        row.get("section"),
+    )
+    for needed in (*sample.files, *filter(None, [sample.gene_sets])):
+        tracked_files(needed)
+    return sample

@@ -1,0 +1,1 @@
+"""The benchmarks and the two papers. Nothing else in the library imports them."""

@@ -1,0 +1,112 @@
+"""Region methods side by side: silhouettes and agreement with labels, on all spots and on MIST's spots.
+
+A method is run once per seed and purpose. For "silhouette" it is given MIST's number of regions, for "ari" the
+true number, and for "unaided" none. That number is all that it learns of the labels.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+from threadpoolctl import threadpool_limits
+
+from regionwise import regions
+from regionwise.arrays import Array
+from regionwise.regions.base import Tissue
+from regionwise.studies.benchmarks.timing import timed
+
+METRICS = ["coverage", "tsc", "ssc", "csc", "ari", "seconds"]
+_AT_DEFAULTS = ("leiden", "louvain")  # as the paper ran them for its silhouettes
+_CHOOSE_THEIR_NUMBER = ("domains", "mist", *_AT_DEFAULTS)
+_SILHOUETTE_SPOTS = 10_000
+
+
+def true_labels(adata: AnnData, ignored: Collection[str]) -> Array:
+    """Codes from 0 up, and -1 for a spot without a usable label."""
+    labels = adata.obs.get("label", pd.Series(None, index=adata.obs_names)).astype(object)
+    return pd.factorize(labels.mask(labels.isin(ignored)))[0]
+
+
+def plan_runs(mist_labels: Array, truth: Array, seeds: list[int]) -> pd.DataFrame:
+    numbers = {"silhouette": max(mist_labels.max() + 1, 1)} | ({"ari": truth.max() + 1} if truth.max() >= 0 else {})
+    rows = [(purpose, seed, n) for seed in seeds for purpose, n in numbers.items()]
+    return pd.DataFrame(rows, columns=["purpose", "seed", "n_regions"])
+
+
+def run_method(method: str, tissue: Tissue, runs: pd.DataFrame, settings: Mapping[str, Any]) -> pd.DataFrame:
+    """The labels of each run, in the form that peers write too."""
+    detect, rows, done = regions.METHODS[method].load(), [], {}
+    plan = list(runs.itertuples(index=False, name=None))
+    if method in _CHOOSE_THEIR_NUMBER:
+        plan += [("unaided", seed, None) for purpose, seed, _ in plan if purpose == "ari"]
+    for purpose, seed, n_regions in plan:
+        if method == "mist" or (purpose == "silhouette" and method in _AT_DEFAULTS):
+            n_regions = None
+        if (seed, n_regions) not in done:
+            with threadpool_limits(1):
+                fresh = replace(tissue, seed=seed)  # so that every method is timed with its own reduction
+                done[seed, n_regions] = timed(detect, fresh, n_regions=n_regions, seed=seed, **settings)
+        found, seconds = done[seed, n_regions]
+        rows.append((purpose, seed, seconds, " ".join(map(str, found.labels))))
+    return pd.DataFrame(rows, columns=["purpose", "seed", "seconds", "labels"])
+
+
+def supplied_runs(labels: pd.Categorical) -> pd.DataFrame:
+    """Any tool's labels, as if it had given them for both purposes."""
+    text = " ".join(map(str, labels.codes))
+    return pd.DataFrame({"purpose": ["silhouette", "ari"], "seed": 0, "seconds": np.nan, "labels": text})
+
+
+def parse_labels(text: str) -> Array:
+    return np.array(text.split(), dtype=np.float64).astype(np.int64)
+
+
+def score_runs(
+    runs: Mapping[str, pd.DataFrame], coordinates: Array, components: Array, mist_labels: Array, truth: Array
+) -> pd.DataFrame:
+    """A row per method, set of spots and seed. Among all spots, those in no region count as one class."""
+    rows = []
+    for method, table in runs.items():
+        for seed, group in table.groupby("seed"):
+            labels = dict(zip(group["purpose"], map(parse_labels, group["labels"]), strict=True))
+            for name, spots in (("all", np.ones(len(truth), bool)), ("mist", mist_labels >= 0)):
+                own, labelled = labels["silhouette"][spots], spots & (truth >= 0)
+                tsc, ssc = (_silhouette(space[spots], own) for space in (components, coordinates))
+                ari, unaided = (
+                    adjusted_rand_score(truth[labelled], labels[p][labelled])
+                    if p in labels and labelled.any()
+                    else np.nan
+                    for p in ("ari", "unaided")
+                )
+                coverage = np.sum(own >= 0) / len(truth)
+                rows.append(
+                    (
+                        method,
+                        name,
+                        coverage,
+                        tsc,
+                        ssc,
+                        tsc + ssc,
+                        ari,
+                        group.loc[group["purpose"] != "unaided", "seconds"].mean(),
+                        unaided,
+                        seed,
+                    )
+                )
+    return pd.DataFrame(rows, columns=["method", "spots", *METRICS, "ari_unaided", "seed"])
+
+
+def over_seeds(scores: pd.DataFrame) -> pd.DataFrame:
+    groups = scores.groupby(["method", "spots"], sort=False)
+    spread = groups[["tsc", "ssc", "csc", "ari"]].std().add_suffix("_sd")
+    return groups[[*METRICS, "ari_unaided"]].mean().join(spread).assign(seeds=groups.size()).reset_index()
+
+
+def _silhouette(points: Array, labels: Array) -> float:
+    if not 1 < len(np.unique(labels)) < len(labels):
+        return np.nan
+    return float(silhouette_score(points, labels, sample_size=min(len(labels), _SILHOUETTE_SPOTS), random_state=0))

@@ -1,0 +1,1 @@
+"""A module per figure, each with `draw`."""

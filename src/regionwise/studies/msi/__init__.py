@@ -1,0 +1,11 @@
+"""Prasad et al. (2022): the simulator, analyses, claims and figures of the MSI paper."""
+
+# The simulation study's jobs come in parts, so that a slow or a new method reruns no other.
+STUDY_PARTS: dict[str, dict[str, tuple[str, ...]]] = {
+    "linear": {
+        "none": ("gmm", "kmeans_correlation", "kmeans", "sasa"),
+        **dict.fromkeys(("mnf", "pca", "spca"), ("gmm", "kmeans")),
+    },
+    "domains": {"none": ("domains",)},
+    "tsne": {"tsne": ("gmm", "kmeans")},
+}

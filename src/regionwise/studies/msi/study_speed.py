@@ -1,0 +1,76 @@
+"""One replicate of the study against a plain baseline: fresh Cholesky factors, float64, scikit-learn's estimators."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score
+from sklearn.mixture import GaussianMixture
+from threadpoolctl import threadpool_limits
+
+from regionwise.arrays import Array, unit_rows
+from regionwise.regions import gmm, kmeans, sasa
+from regionwise.regions.base import Tissue
+from regionwise.simulate.fields import cholesky_factor
+from regionwise.studies.benchmarks.timing import timed
+from regionwise.studies.msi import STUDY_PARTS
+from regionwise.studies.msi.scenarios import Scenario
+from regionwise.studies.msi.strips import simulate_strips
+from regionwise.studies.msi.study import cluster_strips
+
+PIPELINES = STUDY_PARTS["linear"]
+
+
+def _ours(scenario: Scenario) -> list[tuple[str, str, float]]:
+    image = simulate_strips(scenario)
+    return [
+        (r, m, adjusted_rand_score(image.labels, labels)) for r, m, labels in cluster_strips(image, PIPELINES, 0, {})
+    ]
+
+
+def _baseline(scenario: Scenario) -> list[tuple[str, str, float]]:
+    image = simulate_strips(scenario, spatial_step=lambda z, *grid: cholesky_factor(*grid) @ z)
+    rows = []
+    for reduction, methods in PIPELINES.items():
+        points = Tissue(
+            image.values, image.coordinates, is_counts=False, reduction=reduction, n_components=None
+        ).embedding
+        for method, labels in _plain_clusterings(points, image.coordinates, methods, scenario.clusters):
+            rows.append((reduction, method, adjusted_rand_score(image.labels, labels)))
+    return rows
+
+
+def _plain_clusterings(
+    points: Array, coordinates: Array, methods: Sequence[str], n: int
+) -> Iterator[tuple[str, Array]]:
+    spaces = {
+        "kmeans": lambda: points,
+        "kmeans_correlation": lambda: unit_rows(points),
+        "sasa": lambda: sasa.fastmap(sasa.adaptive_mean(points, coordinates, 1), sasa.DIMENSIONS),
+    }
+    for method in methods:
+        if method == "gmm":
+            scaled = gmm.standardised(points)
+            fits = [
+                GaussianMixture(n, covariance_type=m, reg_covar=gmm.RIDGE, random_state=0).fit(scaled)
+                for m in gmm.MODELS
+            ]
+            yield method, fits[np.argmin([fit.bic(scaled) for fit in fits])].predict(scaled)
+        else:
+            yield method, KMeans(n, n_init=kmeans.STARTS, random_state=0).fit_predict(spaces[method]())
+
+
+def compare(scenarios: Sequence[Scenario]) -> pd.DataFrame:
+    """Median seconds and ARIs. Ours is timed as in a batch, where the first replicate has made the factors."""
+    rows = []
+    with threadpool_limits(1):
+        for scenario in scenarios:
+            simulate_strips(scenario)
+            for name, run in (("ours", _ours), ("baseline", _baseline)):
+                scores, seconds = timed(run, scenario)
+                rows += [(name, *score, seconds) for score in scores]
+    table = pd.DataFrame(rows, columns=["side", "reduction", "method", "ari", "seconds"])
+    medians = table.pivot_table(["ari", "seconds"], ["reduction", "method"], "side", "median", sort=False)
+    medians.columns = [f"{side}_{quantity}" for quantity, side in medians.columns]
+    return medians.assign(speedup=medians["baseline_seconds"] / medians["ours_seconds"]).reset_index()

@@ -1,0 +1,56 @@
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import as_adata
+from scipy import stats
+from sklearn.metrics import silhouette_score
+
+from regionwise.denoise.base import Estimate
+from regionwise.simulate.slides import simulate_slide, square_lattice
+from regionwise.studies.benchmarks import false_correlation, holdout
+from regionwise.studies.benchmarks.regions import score_runs, supplied_runs
+from regionwise.studies.mist.comparisons import paired_tests
+from regionwise.studies.reproduction import Finding, reproduction_table
+
+RAW = as_adata(simulate_slide(square_lattice(20, 20), n_genes=40, depth=20_000))
+RAW.obs["in_tissue"] = True
+
+
+def test_every_value_is_hidden_once_and_a_known_error_is_scored():
+    problems = holdout.problems(RAW, seed=0)
+    np.testing.assert_array_equal(sum(p.counts for p in problems).toarray(), 4 * RAW.X.toarray())
+    cpm = RAW.X.toarray() / problems[0].depth[:, None] * 1e6
+    summary, genes = problems[0].score(Estimate(2 * (cpm + 1) - 1))
+    assert (summary["rmse"], summary["pcc"]) == pytest.approx((1, 1), abs=1e-4)
+    assert genes["rmse"].to_numpy() == pytest.approx(1, abs=1e-4)
+
+
+def test_false_pairs_tell_measured_from_smoothed_values():
+    [problem] = false_correlation.problems(RAW, seed=0)
+    measured, _ = problem.solve("observed", seed=0)
+    shared_trend = Estimate(measured.cpm() * 1e-3 + np.arange(400)[:, None])
+    assert problem.score(measured)[0]["false_pairs"] == 0
+    assert problem.score(shared_trend)[0]["false_pairs"] == 1
+
+
+def test_paired_tests_take_one_pair_per_sample():
+    errors = np.random.default_rng(0).random((2, 4, 5))
+    index = pd.MultiIndex.from_product([["mist", "other"], list("abcd"), range(5)], names=["method", "sample", "fold"])
+    [row] = paired_tests(pd.DataFrame({"rmse": errors.ravel()}, index).reset_index(), ["rmse"]).itertuples()
+    assert (row.samples, row.p_value) == (4, pytest.approx(stats.ttest_rel(*errors.mean(axis=2)).pvalue))
+
+
+def test_regions_are_scored_on_all_spots_and_on_mists():
+    xy, truth = RAW.obsm["spatial"], RAW.obs["truth"].to_numpy()
+    assigned = np.where(np.arange(400) % 4 > 0, truth, -1)
+    scores = score_runs({"tool": supplied_runs(pd.Categorical.from_codes(assigned, range(4)))}, xy, xy, assigned, truth)
+    everywhere, on_mist = scores.itertuples()
+    assert (on_mist.ari, on_mist.coverage) == (1, 0.75)
+    assert everywhere.ari < 0.7
+    assert on_mist.csc == pytest.approx(2 * silhouette_score(xy[assigned >= 0], truth[assigned >= 0]))
+
+
+def test_verdicts():
+    claims = pd.DataFrame({"paper": "p", "key": list("abcd"), "claim": "c", "published": "1", "low": 0.9, "high": 1.1})
+    findings = [Finding("a", 1.05, "x"), Finding("b", 2, "x"), Finding("c", 1, "y", is_stand_in=True)]
+    assert reproduction_table(claims, findings)["verdict"].tolist() == ["reproduced", "differs", "not run", "not run"]

@@ -1,0 +1,30 @@
+# Every analysis in regionwise.analyses, in one job. Each modality has its own tables, and so its own rule.
+
+for modality in layout.MODALITIES:
+
+    rule:
+        name:
+            f"annotate_{modality}"
+        input:
+            prepared="results/work/{sample}/prepared.h5ad",
+            tables=layout.tables("regions"),
+            gene_sets=each(PROJECT.gene_sets),
+        output:
+            tables=layout.tables(*analyses.tables_made(modality)),
+            additions="results/work/{sample}/analyses.h5",
+        log:
+            "results/logs/samples/{sample}/annotate.log",
+        benchmark:
+            "results/logs/samples/{sample}/annotate.tsv"
+        wildcard_constraints:
+            sample=one_of(PROJECT.names(modality)),
+        conda:
+            CORE_ENV
+        resources:
+            mem_mb=growing(1500, 3),
+            runtime=growing(15, 0.02),
+        params:
+            settings=each(PROJECT.analysis_settings),
+            code=each(PROJECT.analysis_code),
+        script:
+            "../../../scripts/samples/annotate.py"

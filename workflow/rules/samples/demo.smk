@@ -1,0 +1,57 @@
+# Simulated inputs for the demo. They are made only if the sheet names them.
+
+
+rule simulate_visium:
+    output:
+        folder=directory("results/simulated/visium"),
+        labels="results/simulated/visium_labels.tsv",
+        gene_sets="results/simulated/programmes.gmt",
+    log:
+        "results/logs/simulate_visium.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(5),
+    params:
+        code=code("samples/simulate_visium.py"),
+    script:
+        "../../../scripts/samples/simulate_visium.py"
+
+
+rule simulate_msi:
+    output:
+        imzml="results/simulated/maldi.imzML",
+        ibd="results/simulated/maldi.ibd",
+        labels="results/simulated/maldi_labels.tsv",
+    log:
+        "results/logs/simulate_msi.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(5),
+    params:
+        code=code("samples/simulate_msi.py"),
+    script:
+        "../../../scripts/samples/simulate_msi.py"
+
+
+rule simulate_large:
+    """Slides for the speed and scale benchmarks."""
+    output:
+        folder=directory("results/simulated/{spots}_spots"),
+        labels="results/simulated/{spots}_labels.tsv",
+    log:
+        "results/logs/simulate_{spots}.log",
+    wildcard_constraints:
+        spots="[0-9]+",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=lambda wildcards: 2000 + int(wildcards.spots) // 100,
+        runtime=growing(30),
+    params:
+        code=code("samples/simulate_large.py"),
+    script:
+        "../../../scripts/samples/simulate_large.py"

@@ -1,0 +1,113 @@
+# The holdout, thinning and false-correlation tests, for built-in methods and outside peers.
+
+
+rule score_denoiser:
+    input:
+        "results/work/{sample}/raw.h5ad",
+    output:
+        summary="results/work/{sample}/{test}/{method}.tsv",
+        details="results/work/{sample}/{test}/{method}.details.tsv",
+    log:
+        "results/logs/samples/{sample}/{test}/{method}.log",
+    wildcard_constraints:
+        method=one_of(denoise.METHODS),
+    conda:
+        CORE_ENV
+    threads: lambda wildcards: denoise.METHODS[wildcards.method].threads
+    resources:
+        mem_mb=growing(2000, 30),
+        runtime=growing(30, 3),
+    params:
+        seed=SEED,
+        pairs=BENCHMARKS.pairs,
+        settings=lambda wildcards: SETTINGS["impute"].get(wildcards.method, {}),
+        code=lambda wildcards: benchmark_plan.denoising_code("score_denoiser.py", wildcards.test, wildcards.method),
+    script:
+        "../../../scripts/studies/score_denoiser.py"
+
+
+rule export_problems:
+    input:
+        "results/work/{sample}/raw.h5ad",
+    output:
+        directory("results/work/{sample}/{test}/problems"),
+    log:
+        "results/logs/samples/{sample}/{test}/export.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(1500, 10),
+        runtime=growing(10),
+    params:
+        seed=SEED,
+        pairs=BENCHMARKS.pairs,
+        code=lambda wildcards: benchmark_plan.denoising_code("export_problems.py", wildcards.test),
+    script:
+        "../../../scripts/studies/export_problems.py"
+
+
+rule run_denoising_peer:
+    input:
+        "results/work/{sample}/{test}/problems",
+    output:
+        temp("results/work/{sample}/{test}/{method}.{problem}.f32"),
+    log:
+        "results/logs/samples/{sample}/{test}/{method}.{problem}.log",
+    conda:
+        benchmark_plan.peer_environment
+    threads: lambda wildcards: 8 if wildcards.method == "saver" else 1
+    resources:
+        mem_mb=growing(4000, 15),
+        runtime=growing(120, 5),
+    params:
+        command=benchmark_plan.peer_command,
+        variant=lambda wildcards: benchmark_plan.PEERS[wildcards.method].variant,
+        code=benchmark_plan.peer_code,
+    shell:
+        "{params.command:q} {input:q}/{wildcards.problem} {output:q} {params.variant} > {log:q} 2>&1"
+
+
+rule score_denoising_peer:
+    input:
+        raw="results/work/{sample}/raw.h5ad",
+        solutions=benchmark_plan.peer_solutions,
+    output:
+        summary="results/work/{sample}/{test}/{method}.tsv",
+        details="results/work/{sample}/{test}/{method}.details.tsv",
+    log:
+        "results/logs/samples/{sample}/{test}/{method}.log",
+    wildcard_constraints:
+        method=one_of(benchmarks.DENOISING_PEERS),
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(1500, 4),
+        runtime=growing(10),
+    params:
+        seed=SEED,
+        pairs=BENCHMARKS.pairs,
+        code=lambda wildcards: benchmark_plan.denoising_code("score_denoising_peer.py", wildcards.test),
+    script:
+        "../../../scripts/studies/score_denoising_peer.py"
+
+
+rule gather_denoising:
+    input:
+        summary=expand("results/work/{sample}/{test}/{method}.tsv", method=BENCHMARKS.denoisers, allow_missing=True),
+        details=expand(
+            "results/work/{sample}/{test}/{method}.details.tsv", method=BENCHMARKS.denoisers, allow_missing=True
+        ),
+    output:
+        summary="results/benchmarks/{sample}/{test}.tsv",
+        details="results/benchmarks/{sample}/{test}_details.tsv",
+    log:
+        "results/logs/samples/{sample}/{test}/gather.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(500, 10),
+        runtime=growing(10),
+    params:
+        code=code("studies/concatenate.py"),
+    script:
+        "../../../scripts/studies/concatenate.py"

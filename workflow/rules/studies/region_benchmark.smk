@@ -1,0 +1,99 @@
+# Region methods side by side, on each sample's preprocessed values.
+
+
+rule plan_region_runs:
+    """The runs to make, with the counts as plain files. The labels stay in `reference`, which no method reads."""
+    input:
+        "results/work/{sample}/prepared.h5ad",
+    output:
+        problem=directory("results/work/{sample}/region_runs/problem"),
+        reference="results/work/{sample}/region_runs/reference.npz",
+    log:
+        "results/logs/samples/{sample}/region_runs/plan.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(1500, 6),
+        runtime=growing(10),
+    params:
+        seeds=list(range(SEED, SEED + BENCHMARKS.settings["seeds"])),
+        ignored=BENCHMARKS.settings["ignored_labels"],
+        mist=SETTINGS["regions"]["mist"],
+        code=code("studies/plan_region_runs.py", reduce.METHODS["pca"].module),
+    script:
+        "../../../scripts/studies/plan_region_runs.py"
+
+
+rule run_region_method:
+    input:
+        prepared="results/work/{sample}/prepared.h5ad",
+        problem="results/work/{sample}/region_runs/problem",
+    output:
+        "results/work/{sample}/region_runs/{method}.tsv",
+    log:
+        "results/logs/samples/{sample}/region_runs/{method}.log",
+    wildcard_constraints:
+        method=one_of(regions.METHODS),
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(2000, 4),
+        runtime=growing(60, 0.2),
+    params:
+        settings=lambda wildcards: SETTINGS["regions"].get(wildcards.method, {}),
+        code=lambda wildcards: code_hash("studies/run_region_method.py", regions.METHODS[wildcards.method].module),
+    script:
+        "../../../scripts/studies/run_region_method.py"
+
+
+rule run_region_peer:
+    input:
+        "results/work/{sample}/region_runs/problem",
+    output:
+        "results/work/{sample}/region_runs/{method}.tsv",
+    log:
+        "results/logs/samples/{sample}/region_runs/{method}.log",
+    wildcard_constraints:
+        method=one_of(benchmarks.REGION_PEERS),
+    conda:
+        benchmark_plan.peer_environment
+    resources:
+        mem_mb=growing(4000, 15),
+        runtime=growing(120, 1),
+    params:
+        command=benchmark_plan.peer_command,
+        variant=lambda wildcards: benchmark_plan.PEERS[wildcards.method].variant,
+        code=benchmark_plan.peer_code,
+    shell:
+        "{params.command:q} {input:q} {output:q} {params.variant} > {log:q} 2>&1"
+
+
+rule score_regions:
+    input:
+        prepared="results/work/{sample}/prepared.h5ad",
+        reference="results/work/{sample}/region_runs/reference.npz",
+        runs=expand(
+            "results/work/{sample}/region_runs/{method}.tsv", method=BENCHMARKS.region_methods, allow_missing=True
+        ),
+        supplied=lambda wildcards: list(BENCHMARKS.label_files(wildcards).values()),
+    output:
+        summary="results/benchmarks/{sample}/regions.tsv",
+        by_seed="results/benchmarks/{sample}/regions_by_seed.tsv",
+    log:
+        "results/logs/samples/{sample}/region_runs/score.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(2500, 4),
+        runtime=growing(20, 0.1),
+    params:
+        content=lambda wildcards: fingerprint(BENCHMARKS.label_files(wildcards).values()),
+        tools=lambda wildcards: list(BENCHMARKS.label_files(wildcards)),
+        code=code("studies/score_regions.py"),
+    script:
+        "../../../scripts/studies/score_regions.py"
+
+
+rule benchmarks:
+    input:
+        BENCHMARKS.outputs,

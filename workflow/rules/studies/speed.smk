@@ -1,0 +1,86 @@
+# Speed, as a ratio to a baseline measured in the same job. Use --cores 1, so that no other job disturbs the clock.
+
+
+rule time_solver:
+    input:
+        raw="results/work/{sample}/raw.h5ad",
+        prepared="results/work/{sample}/prepared.h5ad",
+    output:
+        "results/benchmarks/{sample}/solver.tsv",
+    log:
+        "results/logs/samples/{sample}/time_solver.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(2000, 6),
+        runtime=growing(20),
+    params:
+        spots=120,
+        code=code("studies/time_solver.py"),
+    script:
+        "../../../scripts/studies/time_solver.py"
+
+
+rule solver_benchmark:
+    input:
+        expand("results/benchmarks/{sample}/solver.tsv", sample=SAMPLES),
+
+
+rule study_benchmark:
+    output:
+        "results/simulation/speed.tsv",
+    log:
+        "results/logs/simulation/speed.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(20),
+    params:
+        code=msi_plan.speed_code,
+    script:
+        "../../../scripts/studies/time_study.py"
+
+
+rule scale_benchmark:
+    """The time and memory that each job of each sample took."""
+    input:
+        FINISHED,
+    output:
+        "results/benchmarks/scale.tsv",
+    log:
+        "results/logs/scale.log",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(10),
+    params:
+        samples=list(SAMPLES),
+        code=code("studies/gather_usage.py"),
+    script:
+        "../../../scripts/studies/gather_usage.py"
+
+
+rule cost_benchmark:
+    """The CPU time of a whole run on the sheet's samples, beside that of an earlier commit."""
+    input:
+        [file for sample in SAMPLES.values() for file in sample.files],
+        gene_sets=PROJECT.shared_gene_sets,
+    output:
+        "results/benchmarks/cost.tsv",
+    log:
+        "results/logs/cost.log",
+    localrule: True
+    conda:
+        CORE_ENV
+    threads: workflow.cores
+    resources:
+        mem_mb=growing(4000),
+        runtime=growing(60),
+    params:
+        samples=[[name, str(sample.path), sample.modality] for name, sample in SAMPLES.items()],
+        baseline=BENCHMARKS.settings["baseline"],
+        code=code("studies/time_runs.py"),
+    script:
+        "../../../scripts/studies/time_runs.py"
