@@ -33,6 +33,7 @@ regions:
   perplexity: 30
   domains:
     max_regions: 20
+    max_subregions: 60 # 0 for none
   mist:
     min_size: null
     sigma: 0.1

@@ -18,6 +18,7 @@ dependencies:
   - scikit-learn=1.9.1
   - scipy=1.17.1
   - seaborn-base=0.13.2
+  - shapely=2.1.2
   - threadpoolctl=3.7.0
   - tqdm=4.70.1
   - umap-learn=0.5.12

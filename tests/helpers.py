@@ -16,16 +16,19 @@ from regionwise.simulate.slides import simulate_slide, square_lattice
 
 ROOT = Path(__file__).parents[1]
 
+# Each section's study, file and labels.
 LABELLED_SETS = {
-    **{name: (f"her2st/{name}.tsv.gz", f"her2st/{name}_labels.tsv") for name in ("A1", "B1", "E1", "H1")},
-    "dlpfc": ("dlpfc/151510_500_genes.h5ad", None),
-    "bulb": ("olfactory_bulb/olfactory_bulb.h5ad", None),
-    "starmap": ("starmap/bz5.h5ad", None),
+    **{name: ("HER2ST", f"her2st/{name}.tsv.gz", f"her2st/{name}_labels.tsv") for name in ("A1", "B1", "E1", "H1")},
+    "151510": ("DLPFC", "dlpfc/151510_500_genes.h5ad", None),
+    **{name: ("DLPFC", f"dlpfc/{name}_5000_genes.h5ad", None) for name in ("151673", "151675")},
+    "bz5": ("bz5", "starmap/bz5.h5ad", None),
+    "bulb": ("bulb", "olfactory_bulb/olfactory_bulb.h5ad", None),
+    "visual_cortex": ("visual_cortex", "starmap/visual_cortex.h5ad", None),
 }
 
 
 def read_labelled(data, name):
-    path, labels = LABELLED_SETS[name]
+    _, path, labels = LABELLED_SETS[name]
     return rw.read(data / path, labels=labels and data / labels)
 
 

@@ -4,12 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from regionwise.statistics import benjamini_hochberg, ranks, robust_deviation
+from regionwise.statistics import benjamini_hochberg, robust_deviation
 
 
 @given(st.integers(0, 999))
 def test_they_equal_scipys(seed):
     values = np.random.default_rng(seed).random((9, 30)).round(2) ** 3
     np.testing.assert_allclose(benjamini_hochberg(values), stats.false_discovery_control(values, axis=1))
-    np.testing.assert_array_equal(ranks(values), stats.rankdata(values, axis=0))
     assert robust_deviation(values[0]) == pytest.approx(stats.median_abs_deviation(values[0], scale="normal"))

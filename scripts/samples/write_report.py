@@ -12,6 +12,8 @@ with job(snakemake):
 
     name, source, page = snakemake.wildcards.sample, snakemake.params.source, Path(snakemake.output.page)
     findings = Findings(*load_sample(snakemake.input), snakemake.params.settings)
+    tree, names = findings.tables["region_tree"], findings.tables["region_names"].set_index("region")["name"]
+    tree["name"] = tree["region"].map(names).fillna(tree["name"])  # a name may have been edited by hand
     write_exports(findings, snakemake.output)
     figures = write_figures(findings, f"{name} ({source})", page.parent / "figures")
     Path(snakemake.output.summary).write_text(json.dumps(write_report(findings, name, source, figures, page)))

@@ -13,6 +13,8 @@ _HOMES = {
     "read": "regionwise.api.reading",
     "preprocess": "regionwise.api.preprocessing",
     "detect_regions": "regionwise.api.regions",
+    "assign_regions": "regionwise.api.own_regions",
+    "find_subregion_markers": "regionwise.api.markers",
     "find_markers": "regionwise.api.markers",
     "enrich": "regionwise.annotate.enrichment",
     "impute": "regionwise.api.imputation",

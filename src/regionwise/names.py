@@ -1,18 +1,27 @@
 """Names that are part of the stored results."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 FORMAT_VERSION = 1
 
 ISOLATED = "isolated"
+UNASSIGNED = "unassigned"
 FILTERED = "filtered"
+NO_REGION = (ISOLATED, UNASSIGNED, FILTERED)
 NO_LABEL = "no label"
 
 
 def region_order(names: Iterable[str]) -> list[str]:
-    """The distinct names: numbered regions first, then isolated, then filtered."""
-    return sorted(set(names), key=lambda name: (name == FILTERED, name == ISOLATED, len(name), name))
+    """The distinct names, with numbers in their order, and those that stand for no region last."""
+
+    def key(name: str) -> tuple[int, list[str | int], str]:
+        parts = re.split(r"([0-9]+)", name.casefold())
+        last = NO_REGION.index(name) + 1 if name in NO_REGION else 0
+        return last, [int(part) if i % 2 else part for i, part in enumerate(parts)], name
+
+    return sorted(set(names), key=key)
 
 
 def category_order(column: str, names: Iterable[str]) -> list[str]:

@@ -1,7 +1,6 @@
-"""Three functions of scipy.stats, whose import would add half a second to each of a sample's jobs."""
+"""Two functions of scipy.stats, whose import would add half a second to each of a sample's jobs."""
 
 import numpy as np
-import pandas as pd
 
 from regionwise.arrays import Array
 
@@ -11,11 +10,6 @@ _NORMAL_QUARTILE = 0.6744897501960817
 def robust_deviation(values: Array) -> float:
     """The median absolute deviation, scaled to a normal distribution's standard deviation."""
     return float(np.median(np.abs(values - np.median(values))) / _NORMAL_QUARTILE)
-
-
-def ranks(values: Array) -> Array:
-    """Within each column, from 1. Ties share their mean."""
-    return pd.DataFrame(values).rank().to_numpy()
 
 
 def benjamini_hochberg(p_values: Array) -> Array:

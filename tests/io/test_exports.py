@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from regionwise.io.exports import write_loupe
-from regionwise.io.geojson import read_outlines, write_outlines
+from regionwise.io.geojson import write_outlines
 from regionwise.io.workbook import write_workbook
 from regionwise.simulate.slides import square_lattice
 from regionwise.spatial.outlines import region_outlines
@@ -29,8 +29,8 @@ def test_a_cell_too_long_for_excel_says_that_it_was_cut(tmp_path):
 def test_outlines_keep_their_shape_in_any_unit_and_have_qupaths_colour(tmp_path, unit):
     [[ring]] = region_outlines(unit * square_lattice(5, 5), np.zeros(25, int))[0]
     write_outlines({"1": [[ring]]}, tmp_path / "a.geojson")
-    np.testing.assert_allclose(read_outlines(tmp_path / "a.geojson")["1"][0][0], ring, atol=1e-7 * unit)
     [feature] = json.loads((tmp_path / "a.geojson").read_text())["features"]
+    np.testing.assert_allclose(feature["geometry"]["coordinates"][0][0], ring, atol=1e-7 * unit)
     assert feature["properties"]["classification"] == {"name": "Region 1", "color": [0, 114, 178]}
 
 

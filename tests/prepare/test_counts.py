@@ -36,7 +36,7 @@ def test_the_genes_that_mark_regions_are_among_the_most_variable():
 @pytest.mark.parametrize(
     "path",
     [
-        *(path for path, _ in LABELLED_SETS.values()),
+        *(path for _, path, _ in LABELLED_SETS.values()),
         "visium_shallow_mouse",
         "visium_mouse_brain/Visium_Cortex_varnorm.csv.gz",
     ],

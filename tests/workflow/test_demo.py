@@ -22,7 +22,7 @@ def test_the_planted_regions_markers_and_gene_sets_are_found(checkout):
     assert (markers["feature"].str[0] == markers["region"].map(truth)).mean() > 0.9
     best = read_tsv(folder / "enrichment.tsv").groupby("region")["term"].first()
     assert best.to_dict() == ("Programme " + truth).to_dict()
-    assert len(list(folder.glob("figures/*.png"))) == len(list(folder.glob("figures/*.pdf"))) == 6
+    assert len(list(folder.glob("figures/*.png"))) == len(list(folder.glob("figures/*.pdf"))) == 7
 
 
 def test_a_second_run_does_nothing(checkout):
@@ -42,7 +42,7 @@ def test_a_setting_reruns_only_what_depends_on_it(checkout):
         ("denoise/counts/fit.py", "impute", {"detect_regions", "annotate_st"}),
         ("denoise/mist.py", None, {"impute"}),
         ("report/templates/map.js", "report_st", {"annotate_st"}),
-        ("annotate/markers/counts.py", "annotate_st", {"detect_regions", "impute"}),
+        ("annotate/naming.py", "annotate_st", {"detect_regions", "impute"}),
     ],
 )
 def test_an_edit_reruns_only_what_depends_on_it(checkout, module, reruns, stays):
@@ -154,4 +154,4 @@ def test_the_report_works_offline_in_a_browser(checkout, open_page):
 
     page.fill("#enrichment-search", "programme b")
     assert page.locator("#enrichment tbody tr td:nth-child(3)").all_inner_texts() == ["Programme B"]
-    assert "optimistic" in page.inner_text("#methods")
+    assert "did not inflate" in page.inner_text("#methods")

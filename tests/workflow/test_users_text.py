@@ -14,12 +14,12 @@ FULL = SAMPLES[2]  # the one sample that goes all the way, to keep the test shor
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder, table = tmp_path_factory.mktemp("text"), small_table()
-    table[table.columns[: len(NAMES)]] += 500 * (pd.RangeIndex(len(table)) < 72)[:, None]
+    table[table.columns[: len(NAMES)]] += 5000 * (pd.RangeIndex(len(table)) < 72)[:, None]
     table.rename(columns=dict(zip(table, NAMES, strict=False))).to_csv(folder / "my counts.csv")
     pd.DataFrame({"spot": table.index, "label": NAMES * 18}).to_csv(folder / "labels.csv", index=False, quoting=1)
     (folder / "sets.gmt").write_text("\t".join(["=SUM(A1)<b>", "", *NAMES]), encoding="utf-8")
     rows = [
-        {"sample": name, "path": "my counts.csv", "labels": "labels.csv", "condition": NAMES[i % 2]}
+        {"sample": name, "path": "my counts.csv", "labels": "labels.csv", "n_regions": 2, "condition": NAMES[i % 2]}
         for i, name in enumerate(SAMPLES)
     ]
     targets = [f"results/samples/{FULL}/{file}" for file in ("report.html", "tables.xlsx", "figures/features.png")]

@@ -32,6 +32,7 @@ properties:
         additionalProperties: false
         properties:
           max_regions: { type: integer, minimum: 1, maximum: 100 }
+          max_subregions: { type: integer, minimum: 0, maximum: 1000 }
       mist:
         type: object
         additionalProperties: false

@@ -14,3 +14,4 @@ properties:
   n_regions: { type: string, pattern: '^0*[1-9][0-9]*([.,]0+)?$', description: a whole number above 0 }
   condition: { type: string, description: a name }
   section: { type: string, description: a name }
+  regions: { type: string, description: a file or a column's name }

@@ -43,13 +43,14 @@ ANALYSES = {
         ("regions", "region_search"),
         {
             "regions": _figure("region_maps:draw", "The regions and their outlines, numbered by size."),
+            "tree": _figure("tree_figure:draw", "The tree of nested regions, beside their maps."),
             "search": _figure("search:draw", "The scores from which the method chose its solution."),
         },
     ),
     "markers": Analysis(
         _run("markers"),
         "Markers",
-        ("markers",),
+        ("markers", "subregion_markers"),
         {
             "volcano": _figure("volcano_plots:draw", "Each region against the other regions. Markers are red."),
             "features": _figure("feature_maps:draw", "Chosen features or leading markers, measured and denoised."),
@@ -72,7 +73,7 @@ ANALYSES = {
         settings=("figures",),
         modalities=("msi",),
     ),
-    "names": Analysis(_run("names"), tables=("region_names",)),
+    "names": Analysis(_run("names"), tables=("region_names", "region_tree")),
 }
 
 

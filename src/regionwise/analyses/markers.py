@@ -3,8 +3,9 @@
 import pandas as pd
 
 from regionwise.api.findings import Findings
-from regionwise.api.markers import find_markers
+from regionwise.api.markers import find_markers, find_subregion_markers
 
 
 def run(findings: Findings) -> dict[str, pd.DataFrame]:
-    return {"markers": find_markers(findings.adata, **findings.settings["markers"])}
+    adata, settings = findings.adata, findings.settings["markers"]
+    return {"markers": find_markers(adata, **settings), "subregion_markers": find_subregion_markers(adata, **settings)}

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from regionwise.names import FILTERED, ISOLATED, region_order
+from regionwise.names import NO_REGION, region_order
 
 _MAX_P_ADJUSTED = 0.01
 _MIN_OVERLAP = 3
@@ -26,7 +26,7 @@ def suggest_names(
     for term in convincing.sort_values("p_adjusted", kind="stable").itertuples():
         if term.region not in names and all(term.term != taken.term for taken in names.values()):
             names[term.region] = term
-    for region in region_order(set(regions) - {FILTERED, ISOLATED}):
+    for region in region_order(set(regions) - set(NO_REGION)):
         own = markers.loc[markers["marker"].astype(bool) & (markers["region"] == region), "feature"].tolist()
         name = f"High {prefix}{', '.join(own[:2])}" if own else "No markers"
         evidence = (

@@ -6,15 +6,17 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 from anndata import AnnData
-from scipy import stats
+from scipy import sparse, stats
 from threadpoolctl import threadpool_limits
 
 from regionwise.api.pooling import pool
-from regionwise.api.regions import check_number, region_names
-from regionwise.api.state import is_counts, record, region_codes
+from regionwise.api.regions import check_number, finished, store
+from regionwise.api.state import graph_of, is_counts, region_codes
 from regionwise.arrays import group_sums
-from regionwise.cohort import conditions, joint
+from regionwise.cohort import conditions
 from regionwise.names import region_order
+from regionwise.regions import domains
+from regionwise.regions.domains.patch import Patch
 
 MIN_SPOTS = 10
 _COLUMNS = [
@@ -32,24 +34,28 @@ _COLUMNS = [
 
 
 def detect_joint_regions(
-    samples: Mapping[str, AnnData], *, n_regions: int | None = None, seed: int = 0, max_regions: int = 20
+    samples: Mapping[str, AnnData],
+    *,
+    n_regions: int | None = None,
+    seed: int = 0,
+    max_regions: int = 20,
+    max_subregions: int = 60,
 ) -> AnnData:
     """Find regions whose numbers mean the same in every sample.
 
     Features are matched by id or by mass, and filtered over all the samples together.
-    Returns all spots, with `obs` columns `sample`, `spot`, `region`, `confidence` and
+    Returns all spots, with `obs` columns `sample`, `spot`, `region`, `subregion`, `confidence` and
     `boundary`. Regions are numbered by pooled size. The inputs are unchanged.
     """
     pooled = pool(samples)
     counts = is_counts(pooled)
     check_number(n_regions, pooled.n_obs)
-    coordinates = [adata.obsm["spatial"] for adata in samples.values()]
+    graph = sparse.block_diag([graph_of(adata) for adata in samples.values()], format="csr")
+    values, owners = pooled.X if counts else pooled.layers["cpm"], pd.factorize(pooled.obs["sample"])[0]
+    patch = Patch(values, graph, counts, owners, seed)
     with threadpool_limits(1):
-        found = joint.detect(
-            pooled.X if counts else pooled.layers["cpm"], coordinates, counts, n_regions, seed, max_regions
-        )
-    pooled.obs = pooled.obs.assign(region=region_names(found.labels), **found.columns)
-    record(pooled, "regions", {**found.facts, "search": found.search})
+        found = domains.segment(patch, n_regions, max_regions, max_subregions)
+        store(pooled, found, finished(found, patch), {"method": "domains", "seed": seed})
     return pooled
 
 

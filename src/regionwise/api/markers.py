@@ -1,32 +1,120 @@
 """Marker features on an AnnData."""
 
+from dataclasses import dataclass, replace
+
+import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from regionwise.annotate.markers import counts, marker_table, no_markers, rank_sum, scaling
-from regionwise.api.state import is_counts, record, region_codes, require_preprocessed
-from regionwise.errors import InputError
+from regionwise.annotate.markers import counts, marker_table, no_markers, rank_sum, scaling, selection
+from regionwise.annotate.markers.comparison import Comparison
+from regionwise.annotate.spatial_test import spatial_test
+from regionwise.api import stored_tree
+from regionwise.api.state import apart, is_counts, record, region_codes, require_preprocessed
+from regionwise.arrays import Array, Matrix, totals
+from regionwise.errors import InputError, examples
+from regionwise.names import UNASSIGNED
 
 _TESTS = {
-    "counts": "a quasi-Poisson likelihood ratio test of the summed counts, with each spot's depth as its offset",
-    "rank_sum": "a two-sided Wilcoxon rank-sum test",
+    True: "a quasi-Poisson likelihood ratio test of the summed counts, with each spot's depth as its offset",
+    False: "a two-sided Wilcoxon rank-sum test",
 }
+
+
+@dataclass(frozen=True)
+class _Test:
+    adata: AnnData
+    test: str
+    min_fold_change: float
+    max_p_adjusted: float
+    correct_ties: bool
+    only_markers: bool = False
+
+    def __post_init__(self) -> None:
+        require_preprocessed(self.adata)
+        if self.test not in ("auto", "rank_sum"):
+            raise InputError(f"unknown test {self.test!r}; choose from auto, rank_sum")
+
+    @property
+    def on_counts(self) -> bool:
+        return self.test == "auto" and is_counts(self.adata)
+
+    def table(self, labels: pd.Series, names: list[str], others: list[str], twins: pd.DataFrame | None) -> pd.DataFrame:
+        """Rows for `names`. The spots of `others` only count as the rest, and any further spots not at all."""
+        groups, n_groups = _codes(labels, names + others), len(names + others)
+        if n_groups < 2:
+            return no_markers()
+        relabelled = None if twins is None else np.array([_codes(twins[half], names + others) for half in twins])
+        used = groups >= 0
+        rows = slice(None) if used.all() else used
+        raw, groups = _rows(self.adata.X, rows), groups[rows]
+        values = raw if self.on_counts else _rows(self.adata.layers["cpm"], rows)
+        depth = totals(raw, axis=1) if is_counts(self.adata) else None
+
+        def compare(groups: Array, features: Array | None = None) -> Comparison:
+            chosen = values if features is None else values[:, features]
+            if self.on_counts:
+                return counts.compare(chosen, groups, n_groups, depth)
+            return rank_sum.compare(chosen, groups, n_groups, correct_ties=self.correct_ties)
+
+        def pattern_p(features: Array) -> Array:
+            return spatial_test(values[:, features], apart(self.adata)[rows], depth).p_value
+
+        compared = compare(groups)
+        if self.test == "auto" and relabelled is not None:
+            halves = stored_tree.halves(self.adata)
+            compared = selection.corrected(compared, relabelled[:, rows], halves, compare, pattern_p)
+        if self.test == "auto" and not self.on_counts:
+            compared = scaling.discounted(compared, raw, groups)
+        limits = {"min_fold_change": self.min_fold_change, "max_p_adjusted": self.max_p_adjusted}
+        return marker_table(
+            compared, raw, groups, names, self.adata.var_names, **limits, only_markers=self.only_markers
+        )
+
+    def stacked(self, tables: list[pd.DataFrame]) -> pd.DataFrame:
+        table = pd.concat([table for table in tables if len(table)] or [no_markers()], ignore_index=True)
+        for column in self.adata.var.filter(["gene_id", "symbol"]):
+            values = self.adata.var[column].to_numpy()[self.adata.var_names.get_indexer_for(table["feature"])]
+            table.insert(table.columns.get_loc("share_inside"), column, values)
+        return table
+
+    def described(self, was_corrected: bool) -> str:
+        said = (
+            f"Each region was compared with the other regions by {_TESTS[self.on_counts]}, adjusted by the method of "
+            f"Benjamini and Hochberg (1995, J R Stat Soc B 57, 289). Markers had a fold change above "
+            f"{self.min_fold_change:g} and an adjusted p below {self.max_p_adjusted:g}."
+        )
+        if self.test == "auto" and not self.on_counts:
+            said += " The fold change also had to hold in the raw intensities, or against the median ion's."
+        if was_corrected:
+            return (
+                f"{said} So that the clustering did not inflate it, each p-value had to hold on labels from the other "
+                "half of the features, or in a test for a spatial pattern."
+            )
+        return f"{said} The p-values take the regions as given, and are optimistic if these data defined them."
 
 
 def find_markers(
     adata: AnnData,
+    groupby: str = "region",
+    reference: str | None = None,
     *,
     test: str = "auto",
     min_fold_change: float = 1.5,
     max_p_adjusted: float = 0.01,
     correct_ties: bool = True,
 ) -> pd.DataFrame:
-    """Test every feature in each region against the other regions, on measured values, never on imputed ones.
+    """Test every feature in each group of spots, on measured values, never on imputed ones.
 
-    Isolated spots are left out. Returns a row per region and feature; no rows with fewer than two regions.
+    Returns a row per group and feature, with the group in the column `region`; no rows with fewer than two groups.
+    Isolated spots, and those with a missing value, are left out. Unassigned spots count only as the rest.
 
     Parameters
     ----------
+    groupby
+        Any column of `obs`. For regions that `detect_regions` found, p-values allow for their having been found.
+    reference
+        The group that each other one is compared with. By default, each is compared with all the rest.
     test
         "auto" tests counts by their sums, given each spot's depth. It tests intensities by their ranks, and
         discounts fold changes that come from scaling the spectra. "rank_sum" is the papers' plain test on ranks.
@@ -37,30 +125,43 @@ def find_markers(
     ------
     `uns["regionwise"]["markers"]`: the test that was used.
     """
-    require_preprocessed(adata)
-    if test not in ("auto", "rank_sum"):
-        raise InputError(f"unknown test {test!r}; choose from auto, rank_sum")
-    groups, names = region_codes(adata)
-    used = "counts" if test == "auto" and is_counts(adata) else "rank_sum"
-    limits = {"min_fold_change": min_fold_change, "max_p_adjusted": max_p_adjusted}
-    table, methods = no_markers(), ""
-    if len(names) > 1:
-        methods = (
-            f"Each region was compared with the other regions by {_TESTS[used]}, adjusted by the method of Benjamini "
-            f"and Hochberg (1995, J R Stat Soc B 57, 289). Markers had a fold change above {min_fold_change:g} and an "
-            f"adjusted p below {max_p_adjusted:g}."
+    tested = _Test(adata, test, min_fold_change, max_p_adjusted, correct_ties)
+    names, labels, twins = region_codes(adata, groupby)[1], adata.obs[groupby], stored_tree.twins_for(adata, groupby)
+    rest = [UNASSIGNED] if (labels.astype(object) == UNASSIGNED).any() else []
+    if reference is None:
+        table = tested.stacked([tested.table(labels, names, rest, twins)])
+    elif (reference := str(reference)) in names + rest:
+        table = tested.stacked(
+            [tested.table(labels, [name], [reference], twins) for name in names if name != reference]
         )
-        if used == "counts":
-            compared = counts.compare(adata.X, groups, len(names))
-        else:
-            compared = rank_sum.compare(adata.layers["cpm"], groups, len(names), correct_ties=correct_ties)
-            if test == "auto":
-                compared = scaling.discounted(compared, adata.X, groups)
-                methods += " The fold change also had to hold in the raw intensities, or against the median ion's."
-        table = marker_table(compared, adata.X, groups, names, adata.var_names, **limits)
-        methods += " Marker p-values are optimistic, since the same data defined the regions."
-    for column in adata.var.filter(["gene_id", "symbol"]):
-        values = adata.var[column].reindex(table["feature"]).to_numpy()
-        table.insert(table.columns.get_loc("share_inside"), column, values)
-    record(adata, "markers", {"test": used, **limits, "methods": methods})
+    else:
+        raise InputError(f"the reference {reference!r} is not among the groups of {groupby!r} ({examples(names, 8)})")
+    was_corrected = test == "auto" and twins is not None
+    methods = tested.described(was_corrected) if len(table) else ""
+    used = "counts" if tested.on_counts else "rank_sum"
+    record(adata, "markers", {"test": used, "corrected": was_corrected, "methods": methods})
     return table
+
+
+def find_subregion_markers(
+    adata: AnnData,
+    *,
+    test: str = "auto",
+    min_fold_change: float = 1.5,
+    max_p_adjusted: float = 0.01,
+    correct_ties: bool = True,
+) -> pd.DataFrame:
+    """As `find_markers`, for each subregion at every level against its siblings. Only markers get a row."""
+    tested = replace(_Test(adata, test, min_fold_change, max_p_adjusted, correct_ties), only_markers=True)
+    return tested.stacked(
+        [tested.table(labels, names, [], twins) for labels, names, twins in stored_tree.splits(adata)]
+    )
+
+
+def _codes(labels: pd.Series, names: list[str]) -> Array:
+    known = pd.Categorical(labels)
+    return np.append(pd.Index(names).get_indexer(known.categories.astype(str)), -1)[known.codes]
+
+
+def _rows(values: Matrix, rows: Array | slice) -> Matrix:
+    return values if isinstance(rows, slice) else values[rows]

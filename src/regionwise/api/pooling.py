@@ -52,7 +52,7 @@ def pool(samples: Mapping[str, AnnData]) -> AnnData:
         factors = [totals(adata.layers["cpm"], axis=1) / totals(adata.X, axis=1).clip(1e-30) for adata in parts]
         pooled.layers["cpm"] = scale_rows(pooled.X, np.concatenate(factors))
     pooled.obsm["spatial"] = np.vstack([adata.obsm["spatial"] for adata in parts])
-    pooled.uns["regionwise"] = {"modality": "st" if is_counts(parts[0]) else "msi"}
+    pooled.uns["regionwise"] = {"modality": "st" if is_counts(parts[0]) else "msi", "is_joint": True}
     return pooled
 
 

@@ -3,22 +3,26 @@
 import pandas as pd
 from anndata import AnnData
 
+from regionwise.api.own_regions import FOUND_COLUMNS
 from regionwise.names import FILTERED, region_order, set_aside
-
-_FOUND = ("region", "confidence", "boundary")
 
 
 def region_table(spots: pd.DataFrame, qc: pd.DataFrame) -> pd.DataFrame:
     """A row for every input spot, with `filtered` for those that quality control dropped."""
     found = spots.reindex(qc["spot"]).reset_index(drop=True)
-    table = qc[["spot", "x", "y"]].assign(region=found["region"].astype(object).fillna(FILTERED))
-    return table.join(found.filter([*_FOUND[1:], "label", "background"]))
+    names = {name: found[name].astype(object).fillna(FILTERED) for name in ("region", "subregion")}
+    table = qc[["spot", "x", "y"]].assign(region=names["region"])
+    return table.join(found.filter(["confidence", "boundary", "label", "background"])).assign(
+        subregion=names["subregion"]
+    )
 
 
 def take_regions(adata: AnnData, table: pd.DataFrame) -> None:
-    found = table.set_index("spot").filter(_FOUND).reindex(adata.obs_names).infer_objects()
-    found["region"] = pd.Categorical(found["region"], categories=region_order(found["region"].unique()))
-    adata.obs = set_aside(adata.obs, _FOUND).join(found)
+    """From the table as it was written, whose rows are in the spots' order."""
+    found = table[table["region"] != FILTERED].filter(FOUND_COLUMNS).set_axis(adata.obs_names).infer_objects()
+    for name in ("region", "subregion"):
+        found[name] = pd.Categorical(found[name], categories=region_order(found[name].unique()))
+    adata.obs = set_aside(adata.obs, FOUND_COLUMNS).assign(**found)
 
 
 def alternatives_table(adata: AnnData, qc: pd.DataFrame) -> pd.DataFrame:

@@ -9,12 +9,16 @@ from anndata import AnnData
 from threadpoolctl import threadpool_limits
 
 from regionwise import reduce, regions
-from regionwise.api.state import graph_of, is_counts, keep_own_columns, record, require_preprocessed
-from regionwise.arrays import Array
+from regionwise.api import stored_tree
+from regionwise.api.own_regions import clear_regions
+from regionwise.api.state import graph_of, is_counts, record, require_preprocessed
 from regionwise.errors import InputError
 from regionwise.methods import lookup
-from regionwise.names import ISOLATED, region_order
 from regionwise.regions.base import Segmentation, Tissue, by_size
+from regionwise.regions.domains.components import Components
+from regionwise.regions.domains.patch import Patch
+from regionwise.regions.domains.twins import relabelled
+from regionwise.regions.split import Split
 
 logger = logging.getLogger(__name__)
 
@@ -45,8 +49,9 @@ def detect_regions(
     Writes
     ------
     `obs["region"]`: "1", "2", ... by size, or "isolated".
+    `obs["subregion"]`: the finest nested region, such as "1ba". Only "domains" divides its regions.
     `obs["confidence"]`, `obs["boundary"]`, `obsm["region_alternatives"]`: from "domains".
-    `uns["regionwise"]["regions"]`: what the method chose, and the candidates under "search".
+    `uns["regionwise"]["regions"]`: what the method chose, the candidates under "search", and the "tree".
     """
     detect = lookup(regions.METHODS, method)
     require_preprocessed(adata)
@@ -57,23 +62,39 @@ def detect_regions(
     # Threads change the order of sums, and with it a label here and there.
     with threadpool_limits(1):
         found = detect(tissue, n_regions=n_regions, seed=seed, **settings)
+        splits = finished(found, Patch(tissue.values, tissue.graph, tissue.is_counts, np.zeros(adata.n_obs, int), seed))
     n_found = len(np.unique(found.labels[found.labels >= 0]))
     if n_regions and n_found != n_regions:
         shortfall = f"{n_regions} regions were asked for, and {method} gave {n_found}."
         found.facts["note"] = f"{found.facts.get('note', '')} {shortfall}".strip()
     if found.facts.get("note"):
         logger.warning(found.facts["note"])
-    keep_own_columns(adata, "regions", ["region", "confidence", "boundary"])
-    adata.obs["region"] = region_names(found.labels)
-    adata.obs = adata.obs.drop(columns=["confidence", "boundary"], errors="ignore").assign(**found.columns)
-    adata.obsm.pop("region_alternatives", None)
+    store(
+        adata,
+        found,
+        splits,
+        {"method": method, "seed": seed, "methods": _described(method, tissue, found, n_regions, n_found)},
+    )
+
+
+def finished(found: Segmentation, patch: Patch) -> list[Split]:
+    """The tree. For a method that makes none, it is the root alone."""
+    found.finish()
+    if found.splits:
+        return found.splits
+    labels = by_size(found.labels)
+    again = relabelled(Components(patch), labels) if labels.max() > 0 else np.array([labels, labels])
+    return [Split("", [str(label + 1) for label in range(labels.max() + 1)], np.arange(len(labels)), labels, again)]
+
+
+def store(adata: AnnData, found: Segmentation, splits: list[Split], facts: dict[str, Any]) -> None:
+    clear_regions(adata)
+    tree = stored_tree.store(adata, splits)
+    adata.obs = adata.obs.assign(**found.columns)
     if found.alternatives:
         others = {f"regions_{n}": (labels + 1).astype(np.int16) for n, labels in found.alternatives.items()}
         adata.obsm["region_alternatives"] = pd.DataFrame(others, index=adata.obs_names)
-    methods = _described(method, tissue, found, n_regions, n_found)
-    record(
-        adata, "regions", {"method": method, "seed": seed, **found.facts, "search": found.search, "methods": methods}
-    )
+    record(adata, "regions", {**facts, **found.facts, "search": found.search, "tree": tree})
 
 
 def _described(method: str, tissue: Tissue, found: Segmentation, asked: int | None, n_found: int) -> str:
@@ -87,7 +108,11 @@ def _described(method: str, tissue: Tissue, found: Segmentation, asked: int | No
     else:
         number = f"Their number ({n_found}) was {'given' if asked == n_found else 'chosen from the data'}."
         number = number if asked in (None, n_found) else f"It gave {n_found} of the {asked} that were asked for."
-    return f"Regions were found by {used.about or used.label}{space}. {number}"
+    nested = (
+        " The same was done within each region, and a split was kept if the region had a spatial pattern of its own "
+        "and held-out features confirmed it."
+    )
+    return f"Regions were found by {used.about or used.label}{space}. {number}{nested * (len(found.splits) > 1)}"
 
 
 def as_tissue(
@@ -104,12 +129,6 @@ def as_tissue(
         smoothed=adata.layers.get("smoothed"),
         **options,
     )
-
-
-def region_names(labels: Array) -> pd.Categorical:
-    ranked = by_size(labels)
-    names = np.where(ranked < 0, ISOLATED, (ranked + 1).astype(str))
-    return pd.Categorical(names, categories=region_order(np.unique(names).tolist()))
 
 
 def check_number(n_regions: int | None, n_spots: int) -> None:

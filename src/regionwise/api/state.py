@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from anndata import AnnData
 
 from regionwise.arrays import Array, Sparse
-from regionwise.errors import InputError
-from regionwise.names import ISOLATED, region_order, set_aside
+from regionwise.errors import InputError, examples
+from regionwise.names import ISOLATED, UNASSIGNED, region_order, set_aside
 from regionwise.spatial.neighbours import neighbour_graph
 
 GRAPH = "spatial_connectivities"  # as squidpy names it
@@ -39,13 +40,23 @@ def require_preprocessed(adata: AnnData) -> None:
         raise InputError("the data have no layer 'cpm'; call regionwise.preprocess first")
 
 
-def region_codes(adata: AnnData) -> tuple[Array, list[str]]:
-    """Each spot's region as 0, 1, ... (-1 where isolated), and the regions' names."""
-    if "region" not in adata.obs:
-        raise InputError("the data have no column 'region'; call regionwise.detect_regions first")
-    spots = adata.obs["region"].astype(str)
-    names = [name for name in region_order(spots[adata.obs["region"].notna()]) if name != ISOLATED]
-    return spots.map({name: code for code, name in enumerate(names)}).fillna(-1).to_numpy(np.int64), names
+def region_codes(adata: AnnData, column: str = "region") -> tuple[Array, list[str]]:
+    """Each spot's region as 0, 1, ... (-1 where isolated or unassigned), and the regions' names."""
+    if column not in adata.obs:
+        advice = "call regionwise.detect_regions first" if column == "region" else f"they have {examples(adata.obs, 8)}"
+        raise InputError(f"the data have no column {column!r}; {advice}")
+    spots = pd.Categorical(adata.obs[column]).remove_unused_categories()
+    texts = spots.categories.astype(str)
+    names = [name for name in region_order(texts) if name not in (ISOLATED, UNASSIGNED)]
+    return np.append(pd.Index(names).get_indexer(texts), -1)[spots.codes], names
+
+
+def apart(adata: AnnData) -> Array:
+    """The coordinates, with the samples of a joint run moved side by side."""
+    xy = np.asarray(adata.obsm["spatial"], dtype=np.float64)
+    if not adata.uns.get("regionwise", {}).get("is_joint"):
+        return xy
+    return xy + np.outer(pd.factorize(adata.obs["sample"])[0], [2 * np.ptp(xy[:, 0]), 0])
 
 
 def keep_own_columns(adata: AnnData, stage: str, names: Iterable[str]) -> None:

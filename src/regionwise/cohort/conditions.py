@@ -9,12 +9,12 @@ from scipy import optimize, special, stats
 
 from regionwise.arrays import Array
 
-MIN_MEAN_SUM = 5
+MIN_SUM = 10
 
 
 def compare_sums(sums: Array, is_treated: Array, features: pd.Index) -> pd.DataFrame:
-    """`sums` is samples x features. Features with a mean sum under 5 are left out."""
-    kept = sums.mean(axis=0) >= MIN_MEAN_SUM
+    """`sums` is samples x features. Features with under 10 in all are left out."""
+    kept = sums.sum(axis=0) >= MIN_SUM
     if not kept.any():
         return pd.DataFrame()
     logs = np.log2(sums[:, kept] + 0.5)

@@ -99,11 +99,13 @@ def _grid(adata: AnnData) -> Array | None:
     return adata.obsm["spatial"][:, :2] if in_ids is None and "spatial" in adata.obsm else in_ids
 
 
-def read_labels(adata: AnnData, path: Path) -> tuple[pd.Categorical, Array]:
+def read_labels(adata: AnnData, path: Path, preferred: str = "label") -> tuple[pd.Categorical, Array]:
     """Each spot's label in a file (missing where it has none), and which spots the file leaves in the tissue."""
     table = side_tables.read_spot_table(path, adata.obs_names)
     rows, key = side_tables.match_rows(table, adata.obs_names, _grid(adata), path)
-    cells = np.append(table[side_tables.label_column(table, key, path)].astype(object).fillna("").astype(str), "")[rows]
+    cells = np.append(
+        table[side_tables.label_column(table, key, path, preferred)].astype(object).fillna("").astype(str), ""
+    )[rows]
     flags = side_tables.tissue_flags(table)
     in_tissue = np.ones(adata.n_obs, bool) if flags is None else np.append(flags, True)[rows]
     return pd.Categorical([cell or None for cell in cells]), in_tissue
@@ -115,15 +117,23 @@ def attach_labels(adata: AnnData, labels: str | Path | None) -> None:
         found, in_tissue = read_labels(adata, Path(labels))
         adata.obs = set_aside(adata.obs, ["label"]).assign(label=found)
         adata.obs["in_tissue"] &= in_tissue
-    elif (column := _column_named(adata, str(labels)) if labels else "label") in adata.obs:
-        cells = adata.obs[column].astype(object)
-        found = pd.Categorical(cells.astype(str).where(cells.notna() & ~cells.astype(str).str.casefold().isin(MISSING)))
+    elif (column := column_named(adata, str(labels)) if labels else "label") in adata.obs:
+        found = as_labels(adata.obs[column])
         adata.obs = set_aside(adata.obs, [] if column == "label" else ["label"]).assign(label=found)
     elif labels:
         raise InputError(f"the labels {str(labels)!r} are neither a file nor a column ({examples(adata.obs, 8)})")
 
 
-def _column_named(adata: AnnData, name: str) -> str:
+def as_labels(column: pd.Series) -> pd.Categorical:
+    """As text, in which a cluster 3.0 is 3, and NA is missing."""
+    codes, values = pd.factorize(column)
+    texts = [f"{value:.10g}" if isinstance(value, float) else str(value) for value in values]
+    return pd.Categorical(
+        np.array([*(None if t.casefold() in MISSING else t for t in texts), None], dtype=object)[codes]
+    )
+
+
+def column_named(adata: AnnData, name: str) -> str:
     """In any letter case."""
     return name if name in adata.obs else {column_key(str(own)): own for own in adata.obs}.get(column_key(name), name)
 

@@ -60,9 +60,8 @@ def _at_own_accuracy(
     if file.has_one_axis and axis is None:
         return pick(file.spectra()), peaks.own_channels(longest), "The file's own m/z channels were used."
     aligner = alignment.Aligner(list(pick(file.read(numbers))), axis)
-    channels = aligner.channels(aligner.recalibrated(pick(file.spectra())))
-    how = (
-        "Spectra were recalibrated on the ions that most of them shared, and peaks were aligned by their density, "
-        f"allowing for a scatter of {aligner.scatter / alignment.PPM:.2g} ppm."
-    )
-    return aligner.recalibrated(pick(file.spectra())), channels, how
+    # Shifting a profile would move its points in and out of channels, and so draw patterns in the noise.
+    shifted: Callable[..., Iterator[Spectrum]] = aligner.recalibrated if axis is None else iter
+    how = "Spectra were recalibrated on the ions that most of them shared. " if axis is None else ""
+    how += f"Peaks were aligned by their density, allowing for a scatter of {aligner.scatter / alignment.PPM:.2g} ppm."
+    return shifted(pick(file.spectra())), aligner.channels(shifted(pick(file.spectra()))), how

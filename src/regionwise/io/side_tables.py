@@ -105,12 +105,12 @@ def _grid_ids(grid: Array) -> list[str]:
     return [f"{x:.0f}x{y:.0f}" for x, y in np.round(grid) + 0.0]
 
 
-def label_column(table: pd.DataFrame, key: list[str], path: Path) -> str:
+def label_column(table: pd.DataFrame, key: list[str], path: Path, preferred: str) -> str:
     geometry = [name for pair in positions.axis_pairs(list(table)) for name in pair]
     others = [c for c in table if c not in {*key, *geometry, *positions.TISSUE_COLUMNS, "column_1"}]
-    candidates = [name for name in _LABEL_COLUMNS if name in others][:1] or others
+    candidates = [name for name in (preferred, *_LABEL_COLUMNS) if name in others][:1] or others
     if len(candidates) != 1:
-        raise InputError(f"cannot tell which column of {path} holds the labels; name it 'label'")
+        raise InputError(f"cannot tell which column of {path} holds the {preferred}s; name it {preferred!r}")
     return candidates[0]
 
 

@@ -14,6 +14,8 @@ _TEXT_COLUMNS = (
     "sample",
     "spot",
     "region",
+    "subregion",
+    "parent",
     "feature",
     "gene_id",
     "gene_1",

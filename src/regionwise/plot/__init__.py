@@ -8,6 +8,7 @@ from typing import Any
 
 _HOMES = {
     "regions": "region_maps",
+    "tree": "tree_figure",
     "features": "feature_maps",
     "markers": "marker_dots",
     "volcano": "volcano_plots",

@@ -1,11 +1,14 @@
 """Each marker ion's variogram within each region, with the fitted spherical model."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from regionwise.api.findings import Findings
+from regionwise.api.state import region_codes
 from regionwise.palette import PALETTE
 from regionwise.plot.style import MARKERS, panels, say
 from regionwise.spatial.covariance import Covariance
@@ -17,7 +20,7 @@ def draw(findings: Findings) -> Figure:
     if not ions:
         say(axes[0], "No region has enough pixels for a variogram.")
     for ax, (ion, table) in zip(axes, ions, strict=False):
-        regional_curves(ax, table)
+        regional_curves(ax, table, order=region_codes(findings.adata)[1])
         ax.set_title(f"m/z {ion} (% of ion current)")
     return figure
 
@@ -31,12 +34,10 @@ def fitted_curve(ax: Axes, table: pd.DataFrame, colour: str, marker: str = "o", 
     return model
 
 
-def regional_curves(ax: Axes, table: pd.DataFrame, name: str = "region") -> None:
-    for region, rows in table.groupby("region", sort=False):
-        i, label = (
-            int(str(region)) - 1,
-            f"{name} {region}: range {rows['range'].iloc[0]:.3g}, sill {rows['sill'].iloc[0]:.2g}",
-        )
+def regional_curves(ax: Axes, table: pd.DataFrame, name: str = "region", order: Sequence[str] = ()) -> None:
+    for place, (region, rows) in enumerate(table.groupby("region", sort=False)):
+        i = order.index(region) if region in order else place
+        label = f"{name} {region}: range {rows['range'].iloc[0]:.3g}, sill {rows['sill'].iloc[0]:.2g}"
         fitted_curve(ax, rows, PALETTE[i % len(PALETTE)], MARKERS[i % len(MARKERS)], label)
     ax.set(xlim=(0, None), ylim=(0, None))
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0.1)

@@ -30,7 +30,9 @@ class Centred:
         return (self.values.T @ (scores / self._root) - np.outer(self._mean, self._root.T @ scores)) * self._scale
 
 
-def leading_space(matrix: Centred, size: int, seed: int, *, keep_passes: bool) -> tuple[Array, Array]:
+def leading_space(
+    matrix: Centred, size: int, seed: int, *, keep_passes: bool, passes: int = _PASSES
+) -> tuple[Array, Array]:
     """Orthonormal axes that span the main variation, and their scores.
 
     Keeping every pass's block gives three times as many axes, and needs fewer passes for the same accuracy.
@@ -38,7 +40,7 @@ def leading_space(matrix: Centred, size: int, seed: int, *, keep_passes: bool) -
     axes = np.zeros((matrix.shape[1], 0))
     scores: list[Array] = []
     latest = matrix.times(np.random.default_rng(seed).normal(size=(matrix.shape[1], size)))
-    for _ in range(_PASSES):
+    for _ in range(passes):
         block = matrix.transposed_times(latest)
         if not keep_passes:
             axes, scores = axes[:, :0], []
@@ -49,21 +51,23 @@ def leading_space(matrix: Centred, size: int, seed: int, *, keep_passes: bool) -
     return axes, np.hstack(scores)
 
 
-def leading_components(matrix: Centred, rank: int, seed: int, oversampling: int = _OVERSAMPLING) -> tuple[Array, Array]:
+def leading_components(
+    matrix: Centred, rank: int, seed: int, oversampling: int = _OVERSAMPLING, passes: int = _PASSES
+) -> tuple[Array, Array]:
     """Scores and axes, in time linear in the stored values. Trailing components are approximate."""
     width, size = matrix.shape[1], rank + oversampling
-    if width <= (_PASSES + 1) * size:
+    if width <= (passes + 1) * size:
         axes, scores = np.eye(width), matrix.times(np.eye(width))
     else:
-        axes, scores = leading_space(matrix, size, seed, keep_passes=True)
+        axes, scores = leading_space(matrix, size, seed, keep_passes=True, passes=passes)
     scores = scores.astype(np.float64)
     rotation = leading_eigenvectors(scores.T @ scores, rank)[1]
     return scores @ rotation, axes @ rotation
 
 
-def principal_components(values: Matrix, n_components: int, seed: int) -> tuple[Array, Array]:
+def principal_components(values: Matrix, n_components: int, seed: int, **effort: int) -> tuple[Array, Array]:
     mean = totals(values, axis=0) / values.shape[0]
-    scores, axes = leading_components(Centred(values, mean), n_components, seed)
+    scores, axes = leading_components(Centred(values, mean), n_components, seed, **effort)
     squares = (scores**2).sum(axis=0)
     real = squares > 1e-11 * (squares[0] + len(scores) * mean @ mean)  # smaller ones are rounding
     return scores[:, real], axes[:, real]

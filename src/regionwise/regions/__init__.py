@@ -8,7 +8,7 @@ METHODS = {
     "domains": RegionMethod(
         "regionwise.regions.domains:detect",
         "domains (ours)",
-        "a Gaussian mixture with a Potts prior, on the smoothed principal components that had a spatial pattern",
+        "a Gaussian mixture with a Potts prior, on smoothed principal components with a spatial pattern",
     ),
     "mist": RegionMethod(
         "regionwise.regions.mist:detect",

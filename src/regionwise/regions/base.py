@@ -1,5 +1,6 @@
 """What a region method is given, and what it gives back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,7 @@ from regionwise.limits import check_dense_size
 from regionwise.methods import lookup
 from regionwise.prepare.counts import counts_per_million, log2_plus_one
 from regionwise.prepare.variable_genes import most_variable
+from regionwise.regions.split import Split
 from regionwise.spatial.neighbours import neighbour_graph
 
 
@@ -63,6 +65,8 @@ class Segmentation:
     facts: dict[str, Any] = field(default_factory=dict)  # what it chose, for the record
     columns: dict[str, Array] = field(default_factory=dict)  # further values per location
     alternatives: dict[int, Array] = field(default_factory=dict)  # the labels for other numbers of regions
+    splits: list[Split] = field(default_factory=list)  # the tree of subregions, from its root
+    finish: Callable[[], None] = lambda: None  # fills in what costs more than the labels, for those who want it
 
 
 def by_size(labels: Array) -> Array:

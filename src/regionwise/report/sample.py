@@ -12,7 +12,8 @@ from PIL import Image
 
 from regionwise import analyses
 from regionwise.api.findings import Findings
-from regionwise.api.state import is_counts
+from regionwise.api.state import is_counts, region_codes
+from regionwise.errors import InputError
 from regionwise.palette import colours
 from regionwise.plot.maps import TissueImage
 from regionwise.report.pages import write_page
@@ -25,6 +26,12 @@ def write_report(findings: Findings, sample: str, data: str, figures: Mapping[st
     """`data` names the input, and `figures` are the PNG files. Returns the sample's entry in the index."""
     adata, tables = findings.adata, findings.tables
     record, regions, names, qc = adata.uns["regionwise"], tables["regions"], tables["region_names"], tables["qc"]
+    codes, regions_now = region_codes(adata)
+    if list(names["region"]) != regions_now or list(names["spots"]) != list(np.bincount(codes[codes >= 0])):
+        raise InputError(
+            "region_names.tsv no longer lists the regions of regions.tsv; move it out of results/, "
+            "and to use its names, give it in the sheet's column 'regions'"
+        )
     markers, terms = tables["markers"], tables["enrichment"]
     overview = {
         "sample": sample,

@@ -1,6 +1,7 @@
 """Results that a run has left behind. They are moved aside, never deleted, so that none passes for current."""
 
 import json
+import shutil
 import sys
 import time
 from collections.abc import Iterable, Sequence
@@ -8,11 +9,22 @@ from pathlib import Path
 
 from regionwise.report.pages import write_index
 from regionwise.runner import layout
+from regionwise.runner.fingerprint import digest
 from regionwise.runner.job import NOTICE, report_failures
 from regionwise.runner.project import Project
 
 RESULTS = Path("results")
 JOINT_RECORD = "results/work/joint.json"
+
+
+def keep_edits(project: Project) -> None:
+    """Copy each table of regions that was edited by hand, since this run may write it again."""
+    for name in project.samples:
+        table, written = Path(*layout.tables("regions", sample=name)), RESULTS / "work" / name / "regions.digest"
+        if table.exists() and written.exists() and (now := digest(table)) != written.read_text():
+            (RESULTS / "edited" / name).mkdir(parents=True, exist_ok=True)
+            copy = shutil.copy2(table, RESULTS / "edited" / name / f"regions_{now[:8]}.tsv")
+            print(f"{NOTICE}{table} was edited by hand; a copy is kept as {copy}", file=sys.stderr)
 
 
 def after_success(project: Project) -> None:

@@ -74,7 +74,7 @@ class Project:
         settings = self.region_settings(sample)
         reduction, _ = regions.default_space(settings["method"], settings["reduction"], sample.modality == "st")
         used = modules(regions.METHODS, settings["method"]) + modules(reduce.METHODS, reduction)
-        return code_hash("samples/detect_regions.py", *used)
+        return code_hash("samples/detect_regions.py", *used) + fingerprint(sample.region_files)
 
     def impute_settings(self, sample: Sample) -> dict[str, Any]:
         return {"method": "none"} if sample.modality == "msi" else _for_chosen_method(self.settings["impute"])

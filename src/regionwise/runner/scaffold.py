@@ -16,7 +16,18 @@ from regionwise.runner.bundle import CONFIG_NAME, ROOT
 from regionwise.runner.sheet import UNSAFE_IN_NAMES
 
 SHEET_NAME = "samples.tsv"
-_COLUMNS = ("sample", "path", "modality", "coordinates", "labels", "gene_map", "n_regions", "condition", "section")
+_COLUMNS = (
+    "sample",
+    "path",
+    "modality",
+    "coordinates",
+    "labels",
+    "gene_map",
+    "n_regions",
+    "condition",
+    "section",
+    "regions",
+)
 _GENERIC = re.compile(r"outs|binned_outputs|square_\d+um|raw|counts|peaks|data", re.IGNORECASE)
 
 

@@ -18,6 +18,7 @@ from regionwise.runner.registry import read_registry
 from regionwise.runner.settings import load_schema
 
 UNSAFE_IN_NAMES = re.compile(r"""[/\\{}<>,'"`\x00-\x1f]|\$[(\[]|^\.+$""")
+_FILE_NAME = re.compile(r"/|\.(csv|tsv|txt|gz|(geo)?json|xlsx)$", re.IGNORECASE)
 _MAX_NAME_BYTES = 100
 _OFTEN_MISSPELT = ("modality", "coordinates", "labels", "gene_map", "gene_sets", "n_regions", "condition")
 
@@ -34,11 +35,16 @@ class Sample:
     n_regions: int | None
     condition: str | None
     section: str | None
+    regions: Path | str | None  # likewise
 
     @property
     def source(self) -> str:
         name = "simulated" if self.path.is_relative_to("results/simulated") else self.path.name
         return f"{name}, section {self.section}" if self.section else name
+
+    @property
+    def region_files(self) -> list[Path]:
+        return tracked_files(self.regions) if isinstance(self.regions, Path) else []
 
     @property
     def files(self) -> list[Path]:
@@ -134,22 +140,25 @@ def _sample(row: dict[str, str], validator: Draft202012Validator, folder: Path) 
     def file(column: str) -> Path | None:
         return resolve(row[column], [folder]) if column in row else None
 
-    path, labels = resolve(row["path"], [folder]), file("labels")
-    is_column = labels and not (
-        labels.exists() or is_made_by_workflow(labels) or re.search(r"/|\.(csv|tsv|txt|gz)$", row["labels"])
-    )
+    def file_or_column(column: str) -> Path | str | None:
+        path = file(column)
+        is_file = path and (path.is_file() or is_made_by_workflow(path) or _FILE_NAME.search(row[column]))
+        return path if is_file else row.get(column)
+
+    path = resolve(row["path"], [folder])
     sample = Sample(
         name,
         path,
         row.get("modality", "msi" if holds_spectra(path) else "st"),
         file("coordinates"),
-        row["labels"] if is_column else labels,
+        file_or_column("labels"),
         file("gene_map"),
         file("gene_sets"),
         int(re.split("[.,]", row["n_regions"])[0]) if "n_regions" in row else None,
         row.get("condition"),
         row.get("section"),
+        file_or_column("regions"),
     )
-    for needed in (*sample.files, *filter(None, [sample.gene_sets])):
+    for needed in (*sample.files, *sample.region_files, *filter(None, [sample.gene_sets])):
         tracked_files(needed)
     return sample

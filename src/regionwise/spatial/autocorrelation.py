@@ -1,9 +1,12 @@
 """How much neighbours have in common."""
 
 import numpy as np
+from scipy import sparse
 
-from regionwise.arrays import Array, Sparse
-from regionwise.statistics import ranks
+from regionwise.arrays import Array, Sparse, blocks, scale_rows, totals, with_data
+from regionwise.spatial.neighbours import edges
+
+_IN_CACHE = 8
 
 
 def lag_covariance(graph: Sparse, values: Array) -> Array:
@@ -11,11 +14,30 @@ def lag_covariance(graph: Sparse, values: Array) -> Array:
     return np.einsum("ij,ij->j", values, graph @ values, dtype=np.float64) / max(graph.nnz, 1)
 
 
-def moran_z(graph: Sparse, values: Array, *, on_ranks: bool = False) -> Array:
-    """Moran's I of each column, in standard deviations of its value for shuffled locations.
-
-    On ranks, that holds for any distribution: two outliers that happen to touch cannot fake a pattern.
-    """
-    columns = ranks(values) if on_ranks else values
-    centred = columns - columns.mean(axis=0)
+def moran_z(graph: Sparse, values: Array) -> Array:
+    """Moran's I of each column, in standard deviations of its value for shuffled locations."""
+    centred = values - values.mean(axis=0)
     return lag_covariance(graph, centred) / np.maximum(centred.var(axis=0), 1e-300) * np.sqrt(graph.nnz / 2)
+
+
+def robust_moran_z(graph: Sparse, values: Array) -> Array:
+    """Each centred column's sum of products over edges, over the root of their squares' sum.
+
+    Unlike Moran's I, it holds its level where the noise varies over the slide, or has outliers.
+    """
+    first, second = edges(graph)
+    products = values[first] * values[second]
+    return products.sum(axis=0) / np.sqrt(np.maximum((products**2).sum(axis=0), 1e-30))
+
+
+def residual_moments(counts: Sparse, depth: Array, graph: Sparse) -> tuple[Array, Array]:
+    """Of each gene's (count - depth x share) / root of depth: the sum of products over edges, and of squares."""
+    root, shares = np.sqrt(depth), totals(counts, axis=0) / depth.sum()
+    scaled = scale_rows(counts, 1 / root)
+    upper, around = sparse.triu(graph, format="csr").astype(np.float32), graph @ root
+    columns, products = scaled.tocsc(), []
+    for genes in blocks(counts.shape[1], _IN_CACHE * counts.shape[0]):
+        block = columns[:, genes].toarray(order="C")
+        products.append(np.einsum("ij,ij->j", block, upper @ block))
+    lagged = np.concatenate(products) - shares * (around.astype(np.float32) @ scaled) + shares**2 * (around @ root) / 2
+    return lagged, totals(with_data(scaled, scaled.data**2), axis=0) - shares**2 * depth.sum()

@@ -8,6 +8,7 @@ for modality in layout.MODALITIES:
         input:
             prepared="results/work/{sample}/prepared.h5ad",
             tables=layout.tables("regions"),
+            additions=["results/work/{sample}/regions.h5"],
             gene_sets=each(PROJECT.gene_sets),
         output:
             tables=layout.tables(*analyses.tables_made(modality)),

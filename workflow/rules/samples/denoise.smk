@@ -5,6 +5,7 @@ rule impute:
     input:
         prepared="results/work/{sample}/prepared.h5ad",
         tables=layout.tables("regions"),
+        additions=["results/work/{sample}/regions.h5"],
     output:
         "results/work/{sample}/denoised.h5",
     log:

@@ -5,8 +5,10 @@ rule detect_regions:
     input:
         prepared="results/work/{sample}/prepared.h5ad",
         qc="results/samples/{sample}/qc.tsv",
+        own=each(lambda sample: sample.region_files),
     output:
         additions="results/work/{sample}/regions.h5",
+        digest="results/work/{sample}/regions.digest",
         regions="results/samples/{sample}/regions.tsv",
         alternatives="results/samples/{sample}/region_alternatives.tsv",
         search="results/samples/{sample}/region_search.tsv",
@@ -21,6 +23,7 @@ rule detect_regions:
         runtime=growing(15, 0.05),
     params:
         settings=each(PROJECT.region_settings),
+        own=each(lambda sample: str(sample.regions or "")),
         code=each(PROJECT.region_code),
     script:
         "../../../scripts/samples/detect_regions.py"

@@ -5,6 +5,7 @@ rule select_features:
     input:
         prepared="results/work/{sample}/prepared.h5ad",
         tables=layout.tables("regions", "markers"),
+        additions=["results/work/{sample}/regions.h5"],
     output:
         "results/work/{sample}/shown.h5ad",
     log:

@@ -39,11 +39,12 @@ def marker_table(
     *,
     min_fold_change: float = 1.5,
     max_p_adjusted: float = 0.01,
+    only_markers: bool = False,
 ) -> pd.DataFrame:
-    """A row per group and feature, with Benjamini-Hochberg per group. Markers come first, the best on top."""
+    """A row per named group and feature, with Benjamini-Hochberg per group. Markers come first, the best on top."""
     stored = sparse.csr_matrix(values)
-    seen = group_sums(with_data(stored, (stored.data != 0).astype(np.int32)), groups, len(names))
-    sizes = np.bincount(groups[groups >= 0], minlength=len(names))[:, None]
+    seen = group_sums(with_data(stored, (stored.data != 0).astype(np.int32)), groups, len(compared.z))
+    sizes = np.bincount(groups[groups >= 0], minlength=len(compared.z))[:, None]
     inside, outside = seen / sizes, (seen.sum(axis=0) - seen) / (sizes.sum() - sizes)
     adjusted, fold = benjamini_hochberg(compared.p_value), compared.fold_change
     # A few extreme locations can raise the mean of a feature that the test finds lower.
@@ -51,7 +52,8 @@ def marker_table(
     columns = np.log2(fold), compared.p_value, adjusted, marker, compared.z, compared.mean, compared.other_mean
     tables = []
     for group, name in enumerate(names):
-        cells = name, features, *(column[group] for column in (*columns, inside, outside))
-        table = pd.DataFrame(dict(zip(COLUMNS, cells, strict=True)))
-        tables.append(table.iloc[np.lexsort((-compared.separation[group], ~marker[group]))])
+        order = np.lexsort((-compared.separation[group], ~marker[group]))
+        order = order[: marker[group].sum()] if only_markers else order
+        cells = name, features[order], *(column[group, order] for column in (*columns, inside, outside))
+        tables.append(pd.DataFrame(dict(zip(COLUMNS, cells, strict=True))))
     return pd.concat(tables, ignore_index=True)

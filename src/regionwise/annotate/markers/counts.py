@@ -13,12 +13,12 @@ from regionwise.prepare.counts import MILLION
 _FAINT = 0.05  # counts a spot. Added to both sides for the ranking, since a gene that few spots show sets little apart
 
 
-def compare(values: Matrix, groups: Array, n_groups: int) -> Comparison:
-    """Rows of a negative group are left out."""
+def compare(values: Matrix, groups: Array, n_groups: int, depth: Array | None = None) -> Comparison:
+    """Rows of a negative group are left out. `depth` is needed if these are not all of the genes."""
     counts = sparse.csr_matrix(values)
-    depth = totals(counts, axis=1)
+    depth = totals(counts, axis=1) if depth is None else depth
     sums, scatter = _sums_and_scatter(counts, depth, groups, n_groups)
-    exposure, total = sums.sum(axis=1, keepdims=True), sums.sum(axis=0)
+    exposure, total = np.maximum(group_sums(depth[:, None], groups, n_groups), 1e-9), sums.sum(axis=0)
     others, part = total - sums, exposure / exposure.sum()
     deviance = 2 * (special.kl_div(sums, total * part) + special.kl_div(others, total * (1 - part)))
 

@@ -24,7 +24,7 @@ _COUNT_LAYERS = ("counts", "count", "raw_counts", "raw", "umi", "umis")
 _ID_COLUMNS = ("gene_id", "gene_ids", "ensembl_id")
 _SYMBOL_COLUMNS = ("symbol", "gene_symbol", "gene_symbols", "gene_name", "feature_name")
 _COORDINATES = ("spatial", "X_spatial")
-_OUR_ARRAYS = ("denoised_", "region_alternatives", "dropped_features")
+_OUR_ARRAYS = ("denoised_", "region_alternatives", "region_levels", "dropped_features")
 
 
 def read(path: Path, request: Request) -> AnnData:

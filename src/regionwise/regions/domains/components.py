@@ -1,59 +1,148 @@
-"""The space in which regions are sought."""
+"""The space in which regions are sought, from all the features or from half of them."""
+
+from functools import cached_property
 
 import numpy as np
-from scipy import interpolate, linalg, sparse, stats
+from scipy import linalg, sparse, special
 
-from regionwise.arrays import Array, Matrix, Sparse, scale_rows, totals, with_data
+from regionwise.arrays import Array, Matrix, blocks, dense, detections, group_sums, scale_rows, totals, with_data
+from regionwise.reduce.pca import leading_eigenvectors
 from regionwise.reduce.sketch import principal_components
-from regionwise.spatial.autocorrelation import moran_z
+from regionwise.regions.domains.patch import Patch
+from regionwise.spatial.autocorrelation import moran_z, residual_moments
 
-COMPONENTS = 20
-_OF_INTENSITIES = 100  # a faint ion can be exact, so more components are searched before the smoothest are kept
-_ANY_PATTERN_Z = 4.5  # under 1 shuffled slide in 1,000 passes, even with 100 components
+COMPONENTS = 25
+_OF_INTENSITIES = 4  # times as many: a faint ion can be exact, so more are searched before the smoothest are kept
+_KEPT_OF_INTENSITIES = 20
+_GENE_Z, _BY_CHANCE, _GENES = 2.5, 0.05, (50, 3000)
 _COMPONENT_Z = 3.0
+_EXACTLY, _ROUGHLY = {"oversampling": 5, "passes": 7}, {"oversampling": 5, "passes": 3}
+_CLIP = 10  # standard deviations
+_FITTED_SPOTS = 10_000
+_DEPTHS = 16
 
 
-def of(values: Matrix, is_counts: bool, seed: int, extra: int = 0) -> Array:
-    """Principal components of the square roots. They never see the coordinates, so shuffling is a fair null."""
-    if not is_counts:
-        return principal_components(_root_intensities(values), _OF_INTENSITIES + extra, seed)[0]
-    depth = np.maximum(totals(values, axis=1), 1)
-    roots = scale_rows(sparse.csr_matrix(values), 1 / depth)
-    np.sqrt(roots.data, out=roots.data)
-    scores, axes = principal_components(roots, COMPONENTS + extra, seed)
-    scores -= _depth_effect(depth, totals(values, axis=0) / depth.sum(), axes)
-    return scores - scores.mean(axis=0)
+class Components:
+    """Principal components within samples. A sample's mean stays in its scores, since it may be its composition."""
+
+    def __init__(self, patch: Patch, size: int = COMPONENTS) -> None:
+        self.patch, self._size = patch, size
+
+    @cached_property
+    def whole(self) -> Array:
+        return self.of()
+
+    def of(self, half: int | None = None) -> Array:
+        """`half` takes only the features at even or at odd places."""
+        patch = self.patch
+        if not patch.is_counts:
+            return self._of_intensities(patch.values if half is None else patch.values[:, half::2])
+        wanted = slice(None) if half is None else self._genes % 2 == half
+        features = self._fitted[:, wanted]
+        if not features.size:
+            return np.zeros((len(patch), 0))
+        centred = within_samples(features, patch.samples[self._rows])
+        scores, axes = principal_components(centred, self._size, patch.seed, **(_EXACTLY if half is None else _ROUGHLY))
+        # Components that noise alone would give (Marchenko and Pastur) change with the seed, and say nothing.
+        variances = scores.var(axis=0)
+        noise = (centred.var(axis=0).sum() - variances.sum()) / max(min(centred.shape) - len(variances), 1)
+        edge = noise * (1 + np.sqrt(min(centred.shape) / max(centred.shape))) ** 2
+        axes = axes[:, : max(np.count_nonzero(variances > edge), 2)]
+        if len(features) == len(patch):
+            return features @ axes.astype(np.float32)
+        parts = (self._scaled(self._logs(rows))[:, wanted] for rows in blocks(len(patch), len(self._genes)))
+        return np.vstack([part @ axes.astype(np.float32) for part in parts])
+
+    @cached_property
+    def _genes(self) -> Array:
+        """Those whose residuals neighbours share."""
+        patch, by_sample = self.patch, []
+        seen = np.flatnonzero(detections(patch.values) >= min(5, len(patch) // 10 + 1))
+        counts = sparse.csr_matrix(patch.values)[:, seen]
+        for sample in range(patch.samples.max() + 1):
+            own = slice(None) if patch.samples.max() == 0 else patch.samples == sample
+            depth, graph = patch.depth[own], patch.graph[own][:, own]
+            lagged, squares = residual_moments(counts[own], depth, graph)
+            by_sample.append(lagged / np.maximum(squares, 1e-12) * len(depth) / np.sqrt(max(graph.nnz / 2, 1)))
+        # The mean of the roots favours a pattern that all samples have over a strong one in a single sample.
+        z = np.mean(np.sign(by_sample) * np.sqrt(np.abs(by_sample)), axis=0)
+        z *= np.abs(z)
+        order = np.argsort(-z, kind="stable")
+        # Genes that pass by chance would make smooth components of noise, so they may be only a few of those taken.
+        by_chance = len(z) * special.ndtr(-z[order]) / np.arange(1, len(z) + 1)
+        return np.sort(seen[order[: np.clip(np.sum((z[order] > _GENE_Z) & (by_chance < _BY_CHANCE)), *_GENES)]])
+
+    @cached_property
+    def _rows(self) -> slice:
+        return slice(None, None, 1 + len(self.patch) // _FITTED_SPOTS)
+
+    @cached_property
+    def _fitted(self) -> Array:
+        logs = self._logs(self._rows)
+        self._mean, self._spread = logs.mean(axis=0), within_samples(logs, self.patch.samples[self._rows]).std(axis=0)
+        return self._scaled(logs)
+
+    def _scaled(self, logs: Array) -> Array:
+        logs -= self._mean
+        logs /= np.maximum(self._spread, 1e-6)
+        return np.clip(logs, -_CLIP, _CLIP, out=logs)
+
+    @cached_property
+    def _from_depth(self) -> tuple[sparse.csr_matrix, Array, Array]:
+        """The log-normalised counts; and what depth alone would give them, at a few depths."""
+        depth, counts = self.patch.depth, sparse.csr_matrix(self.patch.values)[:, self._genes]
+        target, grid = np.median(depth), np.geomspace(depth.min(), depth.max() + 1, _DEPTHS)
+        logs, shares = scale_rows(counts, target / depth), totals(counts, axis=0) / depth.sum()
+        np.log1p(logs.data, out=logs.data)
+        return logs, grid, np.array([expected_log(at * shares, target / at) for at in grid], np.float32)
+
+    def _logs(self, rows: slice) -> Array:
+        """The log of a small count falls short of the log of its mean. Left in, depth would pass for regions."""
+        logs, grid, expected = self._from_depth
+        places = np.interp(np.log(self.patch.depth[rows]), np.log(grid), np.arange(_DEPTHS))
+        weights = np.maximum(1 - np.abs(places[:, None] - np.arange(_DEPTHS)), 0).astype(np.float32)
+        return logs[rows].toarray() - weights @ expected
+
+    def _of_intensities(self, values: Matrix) -> Array:
+        if not values.shape[1]:
+            return np.zeros((values.shape[0], 0))
+        samples = self.patch.samples
+        scores = principal_components(roots(values), _OF_INTENSITIES * self._size, self.patch.seed)[0]
+        if samples.max() == 0 or not scores.size:
+            return scores
+        centred = within_samples(scores, samples)
+        return scores @ leading_eigenvectors(centred.T @ centred, scores.shape[1])[1]
 
 
-def _root_intensities(values: Matrix) -> Matrix:
+def roots(values: Matrix) -> Matrix:
     if values.min() < 0:  # already on a scale with additive noise
         return values
-    return with_data(values, np.sqrt(values.data)) if sparse.issparse(values) else np.sqrt(values)
+    return with_data(values, np.sqrt(values.data)) if sparse.issparse(values) else np.sqrt(dense(values))
 
 
-def _depth_effect(depth: Array, shares: Array, axes: Array) -> Array:
-    """The scores that depth alone would give, since the root of a small count falls short of the root of its mean.
-
-    Left in, a gradient of depth across uniform tissue would pass for regions.
-    """
-    means, counts = np.geomspace(1e-4, 100, 200), np.arange(200)[:, None]
-    root_per_mean = np.sqrt(counts).T @ stats.poisson.pmf(counts, means) / means
-    grid = np.geomspace(depth.min(), depth.max() + 1, 32)
-    expected = np.outer(grid, shares)
-    roots = np.where(
-        expected < 100, expected * np.interp(expected, means, root_per_mean[0]), np.sqrt(np.maximum(expected - 0.25, 0))
-    )
-    return interpolate.make_interp_spline(np.log(grid), roots / np.sqrt(grid)[:, None] @ axes)(np.log(depth))
+_MEANS, _COUNTS = np.geomspace(1e-4, 100, 100), np.arange(200)[:, None]
+_POISSON = np.exp(_COUNTS * np.log(_MEANS) - _MEANS - special.gammaln(_COUNTS + 1))
 
 
-def with_pattern(scores: Array, graph: Sparse, *, rotate: bool) -> Array:
-    """The components with spatial autocorrelation, if any clearly has it. `rotate` takes their MNF components."""
-    if not scores.size or moran_z(graph, scores, on_ranks=True).max() < _ANY_PATTERN_Z:
-        return scores[:, :0]
-    kept = scores[:, moran_z(graph, scores) > _COMPONENT_Z]
-    kept = kept / (kept.std() if kept.size else 1)
-    if not rotate or kept.shape[1] < 2:
-        return kept
-    noise = kept.T @ (graph.getnnz(axis=1)[:, None] * kept - graph @ kept) / graph.nnz
-    directions = linalg.eigh(kept.T @ kept, noise + 1e-9 * np.trace(noise) * np.eye(len(noise)))[1]
-    return kept @ directions[:, ::-1][:, :COMPONENTS]
+def expected_log(means: Array, factor: float) -> Array:
+    """E log(1 + factor x count), for Poisson counts."""
+    per_mean = np.log1p(factor * _COUNTS[:, 0]) @ _POISSON / _MEANS
+    large = np.log1p(factor * means) - factor**2 * means / (2 * (1 + factor * means) ** 2)
+    return np.where(means < _MEANS[-1], means * np.interp(means, _MEANS, per_mean), large)
+
+
+def within_samples(values: Array, samples: Array) -> Array:
+    means = group_sums(values, samples, samples.max() + 1) / np.maximum(np.bincount(samples), 1)[:, None]
+    return values - means.astype(values.dtype)[samples]
+
+
+def with_pattern(scores: Array, patch: Patch) -> Array:
+    """The components with spatial autocorrelation. Of spectra, their smoothest combinations, as MNF takes them."""
+    centred, graph = within_samples(scores, patch.samples), patch.graph
+    kept = moran_z(graph, centred) > _COMPONENT_Z
+    scores, centred = scores[:, kept], centred[:, kept]
+    if not patch.is_counts and kept.sum() > 1:
+        noise = centred.T @ (graph.getnnz(axis=1)[:, None] * centred - graph @ centred) / graph.nnz
+        directions = linalg.eigh(centred.T @ centred, noise + 1e-9 * np.trace(noise) * np.eye(len(noise)))[1]
+        scores = scores @ directions[:, ::-1][:, :_KEPT_OF_INTENSITIES]
+    return scores

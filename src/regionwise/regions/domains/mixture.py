@@ -1,17 +1,15 @@
 """A Gaussian mixture with a Potts prior, fitted by mean-field EM, with an offset for each sample."""
 
 import numpy as np
-from sklearn.cluster import KMeans
 
 from regionwise.arrays import Array, Sparse, group_sums
 from regionwise.spatial.neighbours import averaging
 
-COHESION = 3.0  # log odds in favour of a label that all of a location's neighbours have
+# Log odds in favour of a label that all of a location's neighbours have.
+_COHESION_OF_COUNTS, _COHESION_OF_SPECTRA = 2.0, 3.0
 # A pixel that misses an ion is an outlier, which a region's own covariance turns into overwhelming evidence.
 # So a second round caps that evidence below what a pixel's neighbours can give.
 MAX_OWN_EVIDENCE = 1.5
-_STARTS = 10
-_START_POINTS = 10_000
 _MAX_STEPS = 30
 _SETTLED = 1e-3
 _RIDGE = 1e-4
@@ -22,11 +20,10 @@ class Mixture:
         self._points, self._samples, self._shared = points / (points.std() or 1), samples, shared_covariance
         self._neighbour_mean = averaging(graph).astype(np.float32)
 
-    def fit(self, n_regions: int, seed: int) -> Array:
-        if n_regions == 1:
-            return np.zeros(len(self._points), int)
-        chosen = np.random.default_rng(seed).permutation(len(self._points))[: max(_START_POINTS, n_regions)]
-        labels = KMeans(n_regions, n_init=_STARTS, random_state=seed).fit(self._points[chosen]).predict(self._points)
+    def fit(self, start: Array) -> Array:
+        labels = np.unique(start, return_inverse=True)[1]
+        if (n_regions := labels.max() + 1) == 1:
+            return labels
         labels = self._refine(labels, n_regions, np.inf)
         return labels if self._shared else self._refine(labels, n_regions, MAX_OWN_EVIDENCE)
 
@@ -35,7 +32,9 @@ class Mixture:
         for _ in range(_MAX_STEPS):
             own = self._log_densities(self.aligned(labels), belief)
             own = np.maximum(own - own.max(axis=1, keepdims=True), -max_evidence)
-            odds = own + COHESION * (self._neighbour_mean @ belief)
+            odds = own + (_COHESION_OF_COUNTS if self._shared else _COHESION_OF_SPECTRA) * (
+                self._neighbour_mean @ belief
+            )
             belief = np.exp(np.maximum(odds - odds.max(axis=1, keepdims=True), -50))
             belief /= belief.sum(axis=1, keepdims=True)
             update = belief.argmax(axis=1)

@@ -12,8 +12,8 @@ from regionwise.regions import MIN_COHERENCE
 from regionwise.spatial.autocorrelation import lag_covariance
 from regionwise.spatial.neighbours import averaging
 
-PRICE = 0.12  # of a region, in log unexplained signal
-SMALL_SLIDE = 4  # times log(n) / n more, as in BIC: with few spots, a region fits chance too
+PRICE = 0.09  # of a region, in log unexplained signal
+SMALL_SLIDE = 2  # times log(n) / n more, as in BIC: with few spots, a region fits chance too
 NEGLIGIBLE = 0.1  # of the whole signal
 
 
@@ -50,4 +50,4 @@ def _within_samples(scores: Array, samples: Array, labels: Array, design: Array)
 
 def choose(rows: list[dict[str, float]]) -> int:
     coherent = [row for row in rows if row["coherence"] >= MIN_COHERENCE]
-    return int(min(coherent, key=lambda row: row["cost"])["n_regions"])
+    return int(min(coherent, key=lambda row: row["cost"])["n_regions"]) if coherent else 1
