@@ -24,7 +24,7 @@ def prepare(counts, spots, seed):
     adata = adata[:, adata.var["highly_variable"]].copy()
     adata.X = adata.X.toarray()
     no_plots = {"plt_edge_hist": False, "plt_nbr_weights": False, "plt_theta": False}
-    state = initialize_banksy(adata, KEYS, num_neighbours=6 if MIXING < 0.5 else 15, **no_plots)
+    state = initialize_banksy(adata, KEYS, num_neighbours=18 if MIXING < 0.5 else 15, **no_plots)
     state, _ = generate_banksy_matrix(adata, state, [MIXING], max_m=1, verbose=False)
     pca_umap(state, pca_dims=[20], plt_remaining_var=False)
     components = state["scaled_gaussian"][MIXING]["adata"].obsm["reduced_pc_20"]

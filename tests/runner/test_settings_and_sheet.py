@@ -127,3 +127,9 @@ def test_sheets_in_excels_encodings(tmp_path, encoding, name):
     (tmp_path / "a.csv").touch()
     (tmp_path / "sheet.txt").write_text(f"sample\tpath\r\n{name}\ta.csv\r\n", encoding=encoding)
     assert list(read_sheet(tmp_path / "sheet.txt").samples) == [name]
+
+
+def test_rules_and_scripts_name_each_other():
+    rules = " ".join(path.read_text() for path in ROOT.glob("workflow/rules/**/*.smk"))
+    scripts = {str(path.relative_to(ROOT / "scripts")) for path in ROOT.glob("scripts/s*/*.py")}
+    assert set(re.findall(r"(?:samples|studies)/\w+\.py", rules)) == scripts

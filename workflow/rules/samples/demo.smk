@@ -35,23 +35,3 @@ rule simulate_msi:
         code=code("samples/simulate_msi.py"),
     script:
         "../../../scripts/samples/simulate_msi.py"
-
-
-rule simulate_large:
-    """Slides for the speed and scale benchmarks."""
-    output:
-        folder=directory("results/simulated/{spots}_spots"),
-        labels="results/simulated/{spots}_labels.tsv",
-    log:
-        "results/logs/simulate_{spots}.log",
-    wildcard_constraints:
-        spots="[0-9]+",
-    conda:
-        CORE_ENV
-    resources:
-        mem_mb=lambda wildcards: 2000 + int(wildcards.spots) // 100,
-        runtime=growing(30),
-    params:
-        code=code("samples/simulate_large.py"),
-    script:
-        "../../../scripts/samples/simulate_large.py"

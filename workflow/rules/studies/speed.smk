@@ -1,6 +1,26 @@
 # Speed, as a ratio to a baseline measured in the same job. Use --cores 1, so that no other job disturbs the clock.
 
 
+rule simulate_large:
+    """Slides for the speed and scale benchmarks."""
+    output:
+        folder=directory("results/simulated/{spots}_spots"),
+        labels="results/simulated/{spots}_labels.tsv",
+    log:
+        "results/logs/simulate_{spots}.log",
+    wildcard_constraints:
+        spots="[0-9]+",
+    conda:
+        CORE_ENV
+    resources:
+        mem_mb=lambda wildcards: 2000 + int(wildcards.spots) // 100,
+        runtime=growing(30),
+    params:
+        code=code("studies/simulate_large.py"),
+    script:
+        "../../../scripts/studies/simulate_large.py"
+
+
 rule time_solver:
     input:
         raw="results/work/{sample}/raw.h5ad",

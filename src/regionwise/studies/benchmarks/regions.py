@@ -16,12 +16,15 @@ from threadpoolctl import threadpool_limits
 
 from regionwise import regions
 from regionwise.arrays import Array
-from regionwise.regions.base import Tissue
+from regionwise.regions.base import Tissue, by_size
+from regionwise.regions.split import Split
 from regionwise.studies.benchmarks.timing import timed
 
 METRICS = ["coverage", "tsc", "ssc", "csc", "ari", "seconds"]
 _AT_DEFAULTS = ("leiden", "louvain")  # as the paper ran them for its silhouettes
 _CHOOSE_THEIR_NUMBER = ("domains", "mist", *_AT_DEFAULTS)
+_MERGED_PARTS = 40
+_OF_THE_TREE = ["ari_merged", "seconds_tree"]
 _SILHOUETTE_SPOTS = 10_000
 
 
@@ -52,7 +55,27 @@ def run_method(method: str, tissue: Tissue, runs: pd.DataFrame, settings: Mappin
                 done[seed, n_regions] = timed(detect, fresh, n_regions=n_regions, seed=seed, **settings)
         found, seconds = done[seed, n_regions]
         rows.append((purpose, seed, seconds, " ".join(map(str, found.labels))))
+        if purpose == "unaided":
+            with threadpool_limits(1):
+                seconds += timed(found.finish)[1]
+            if found.splits:
+                rows.append(("tree", seed, seconds, " ".join(map(str, _leaves(found.splits)))))
     return pd.DataFrame(rows, columns=["purpose", "seed", "seconds", "labels"])
+
+
+def _leaves(splits: list[Split]) -> Array:
+    leaves = splits[0].labels.copy()
+    for split in splits[1:]:
+        leaves[split.spots] = leaves.max() + 1 + split.labels
+    return leaves
+
+
+def merged_by_label(leaves: Array, truth: Array) -> Array:
+    """What a user could reach by merging: each of the largest parts gets its commonest label, and so does the rest."""
+    parts = np.minimum(by_size(leaves), _MERGED_PARTS)
+    votes = np.zeros((parts.max() + 1, max(truth.max(), 0) + 1))
+    np.add.at(votes, (parts[truth >= 0], truth[truth >= 0]), 1)
+    return votes.argmax(axis=1)[parts]
 
 
 def supplied_runs(labels: pd.Categorical) -> pd.DataFrame:
@@ -73,37 +96,30 @@ def score_runs(
     for method, table in runs.items():
         for seed, group in table.groupby("seed"):
             labels = dict(zip(group["purpose"], map(parse_labels, group["labels"]), strict=True))
+            if "tree" in labels:
+                labels["tree"] = merged_by_label(labels["tree"], truth)
+            seconds = group.set_index("purpose")["seconds"]
+            given = seconds.drop(["unaided", "tree"], errors="ignore").mean()
             for name, spots in (("all", np.ones(len(truth), bool)), ("mist", mist_labels >= 0)):
                 own, labelled = labels["silhouette"][spots], spots & (truth >= 0)
                 tsc, ssc = (_silhouette(space[spots], own) for space in (components, coordinates))
-                ari, unaided = (
+                ari, unaided, merged = (
                     adjusted_rand_score(truth[labelled], labels[p][labelled])
                     if p in labels and labelled.any()
                     else np.nan
-                    for p in ("ari", "unaided")
+                    for p in ("ari", "unaided", "tree")
                 )
-                coverage = np.sum(own >= 0) / len(truth)
-                rows.append(
-                    (
-                        method,
-                        name,
-                        coverage,
-                        tsc,
-                        ssc,
-                        tsc + ssc,
-                        ari,
-                        group.loc[group["purpose"] != "unaided", "seconds"].mean(),
-                        unaided,
-                        seed,
-                    )
-                )
-    return pd.DataFrame(rows, columns=["method", "spots", *METRICS, "ari_unaided", "seed"])
+                scores = np.sum(own >= 0) / len(truth), tsc, ssc, tsc + ssc, ari, given
+                rows.append((method, name, *scores, unaided, merged, seconds.get("tree", np.nan), seed))
+    return pd.DataFrame(rows, columns=["method", "spots", *METRICS, "ari_unaided", *_OF_THE_TREE, "seed"])
 
 
 def over_seeds(scores: pd.DataFrame) -> pd.DataFrame:
     groups = scores.groupby(["method", "spots"], sort=False)
     spread = groups[["tsc", "ssc", "csc", "ari"]].std().add_suffix("_sd")
-    return groups[[*METRICS, "ari_unaided"]].mean().join(spread).assign(seeds=groups.size()).reset_index()
+    return (
+        groups[[*METRICS, "ari_unaided", *_OF_THE_TREE]].mean().join(spread).assign(seeds=groups.size()).reset_index()
+    )
 
 
 def _silhouette(points: Array, labels: Array) -> float:
