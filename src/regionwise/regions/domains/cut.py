@@ -53,7 +53,7 @@ class Cutter:
         self.mixture = Mixture(self.smoothed, patch.graph, patch.samples, shared_covariance=patch.is_counts)
 
     def _starts(self) -> Iterator[tuple[Array, ...]]:
-        """For counts, far points are first drawn in, so that a few extreme spots claim no cluster before a layer does."""
+        """For counts, far points are drawn in first, so that a few extreme spots claim no cluster before a layer."""
         radius = np.maximum(np.linalg.norm(self.smoothed, axis=1, keepdims=True), 1e-6)
         versions = [self.smoothed / np.sqrt(radius)] * self.patch.is_counts + [self.smoothed]
         return zip(*map(by_splitting, versions), strict=False)
