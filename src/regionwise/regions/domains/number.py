@@ -13,7 +13,7 @@ from regionwise.spatial.autocorrelation import lag_covariance
 from regionwise.spatial.neighbours import averaging
 
 PRICE = 0.09  # of a region, in log unexplained signal
-SMALL_SLIDE = 2  # times log(n) / n more, as in BIC: with few spots, a region fits chance too
+SMALL_SLIDE = 4  # times log(n) / n more, as in BIC: with few spots, a region fits chance too
 NEGLIGIBLE = 0.1  # of the whole signal
 
 
