@@ -9,6 +9,9 @@ qc: # for counts; "auto" drops only empty spots and clear outliers
   max_mito_fraction: auto
   min_spots: auto # in which a gene must be seen
 
+stereo_seq:
+  bin_size: 50 # nanoballs along the side of a bin, which are 0.5 micrometres apart
+
 msi:
   binning:
     bin_width: null # in Da; by default, peaks are aligned at the file's own mass accuracy

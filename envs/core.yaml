@@ -22,6 +22,7 @@ dependencies:
   - threadpoolctl=3.7.0
   - tqdm=4.70.1
   - umap-learn=0.5.12
+  - zarr=3.1.6
   - pip
   - pip:
       - gseapy==1.3.1

@@ -183,7 +183,7 @@ def test_missing_labels_and_a_missing_header(tmp_path, text, expected):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("a.xlsx", "a spreadsheet"), ("a.RDS", "an R object"), ("a.tsv", "a Stereo-seq GEM table")],
+    [("a.xlsx", "a spreadsheet"), ("a.RDS", "an R object")],
 )
 def test_other_formats_are_named(tmp_path, name, cause):
     with pytest.raises(rw.InputError, match=cause):

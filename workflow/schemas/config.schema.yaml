@@ -17,6 +17,12 @@ properties:
       max_mito_fraction: { type: [number, string], minimum: 0, maximum: 1, pattern: ^auto$ }
       min_spots: { type: [integer, string], minimum: 1, pattern: ^auto$ }
 
+  stereo_seq:
+    type: object
+    additionalProperties: false
+    properties:
+      bin_size: { type: integer, minimum: 1 }
+
   regions:
     type: object
     additionalProperties: false

@@ -5,7 +5,7 @@ additionalProperties: false
 required: [sample, path]
 properties:
   sample: { type: string, description: a name }
-  path: { type: string, description: a file or a Space Ranger folder }
+  path: { type: string, description: a file or a folder }
   modality: { enum: [st, msi], description: st or msi }
   coordinates: { type: string, description: a file }
   labels: { type: string, description: a file or a column's name }
@@ -15,3 +15,4 @@ properties:
   condition: { type: string, description: a name }
   section: { type: string, description: a name }
   regions: { type: string, description: a file or a column's name }
+  microns_per_unit: { type: string, pattern: '^(?=.*[1-9])[0-9]*[.,]?[0-9]+$', description: a number above 0 }

@@ -12,6 +12,7 @@ from regionwise.api.state import graph_of, is_counts, keep_own_columns, record
 from regionwise.arrays import Sparse, subset, totals
 from regionwise.errors import InputError
 from regionwise.io import sections
+from regionwise.io.features import is_gene
 from regionwise.io.readers.h5ad import measured_values, own_arrays, stored_coordinates
 from regionwise.prepare import filters, spectra
 from regionwise.prepare.checks import check_values
@@ -53,6 +54,8 @@ def preprocess_with_table(
 ) -> tuple[AnnData, pd.DataFrame]:
     """As `preprocess`, with a row for every input location that says why it was dropped, if it was."""
     values, var = measured_values(adata, "the AnnData", find_counts=is_counts(adata))
+    if not (genes := is_gene(var)).all():
+        values, var = values[:, genes], var[genes]
     check_values(values, "the AnnData", are_counts=is_counts(adata))
     table = _locations(adata, values)
     if is_counts(adata):

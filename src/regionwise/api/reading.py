@@ -5,11 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from anndata import AnnData
 
 from regionwise.errors import InputError, examples
 from regionwise.io import attach, sections
-from regionwise.io.notes import note
+from regionwise.io.features import keep_genes
+from regionwise.io.notes import describe_locations, note
 from regionwise.io.readers import Request, reader_for, source_files
 from regionwise.names import FORMAT_VERSION
 from regionwise.prepare.checks import check_values
@@ -25,9 +27,12 @@ def read(
     labels: AnyPath | None = None,
     gene_map: AnyPath | None = None,
     section: str | int | None = None,
+    microns_per_unit: float | None = None,
     **binning: Any,
 ) -> AnnData:
-    """Read a Space Ranger folder, an `.h5ad`, an imzML or Analyze 7.5 image, or a table of counts or peaks.
+    """Read a platform's output, an `.h5ad`, a SpatialData store, or a table of counts or peaks.
+
+    The platforms are Space Ranger, Xenium, MERSCOPE, CosMx and Stereo-seq (GEM); for spectra, imzML and Analyze 7.5.
 
     Parameters
     ----------
@@ -41,7 +46,10 @@ def read(
         A table of gene ids and symbols.
     section
         One section of a file that holds several. It is ignored for a file that holds one.
+    microns_per_unit
+        The length of one unit of the coordinates, where the format does not give it.
     binning
+        For a GEM table, the `bin_size` in nanoballs: 50 by default.
         For spectra, which by default are aligned at their own mass accuracy: a `bin_width` in Da, or `align_ppm`;
         `centroided` to overrule the file; and for profiles the
         `window` and `min_snr` of the peak search.
@@ -50,6 +58,7 @@ def read(
     -------
     Every spot of the input: sparse `X`, `obsm["spatial"]`, `obs["in_tissue"]`, `var["gene_id"]` and
     `var["symbol"]`; `obs["label"]` given labels; `uns["spatial"]` given a tissue image.
+    Coordinates keep the input's unit, whose length is `uns["regionwise"]["microns_per_unit"]` where it is known.
     """
     source = Path(path)
     source_files(source)
@@ -57,14 +66,19 @@ def read(
     modality = modality or reader.modality or "st"
     if modality not in ("st", "msi") or (modality == "st" and reader.modality == "msi"):
         raise InputError(f"{source} cannot be read with the modality {modality!r}; use 'st' or, for spectra, 'msi'")
-    if binning and reader.modality != "msi":
-        raise InputError(f"{examples(binning)} apply only to imzML and Analyze files")
+    if wrong := [name for name in binning if (name == "bin_size") == (reader.modality == "msi") or not reader.settings]:
+        raise InputError(f"{examples(wrong)} cannot apply to {source}; only spectra and GEM tables are binned")
+    if microns_per_unit is not None and not microns_per_unit > 0:
+        raise InputError(f"microns_per_unit is {microns_per_unit}, but must be above 0")
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message=".*names are not unique")
-        adata = reader.load()(source, Request(modality == "st", coordinates_file, binning))
+        adata = keep_genes(reader.load()(source, Request(modality == "st", coordinates_file, binning)))
+        as_read = adata.obsm.get("spatial")
         if 0 in adata.shape:
             raise InputError(f"{source} holds {adata.n_obs} spots and {adata.n_vars} features")
         from_array = attach.attach_coordinates(adata, source, coordinates_file)
+        if as_read is not None and not np.array_equal(as_read, adata.obsm["spatial"], equal_nan=True):
+            adata.uns.get("regionwise", {}).pop("microns_per_unit", None)  # the user's coordinates have their own unit
         chosen = sections.choose(adata, adata.obsm["spatial"], None if section is None else str(section), source)
         if not chosen.all():
             adata = adata[chosen].copy()
@@ -77,6 +91,7 @@ def read(
     check_values(adata.X, source, are_counts=modality == "st")
 
     attach.settle_coordinates(adata, coordinates_file or source, from_array=from_array)
+    describe_locations(adata, microns_per_unit=microns_per_unit)
     if modality == "msi":
         adata.var["symbol"] = attach.plain_masses(adata.var["symbol"])
     attach.name_features(adata, Path(gene_map) if gene_map else None)

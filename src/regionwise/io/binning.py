@@ -8,6 +8,7 @@ import pandas as pd
 from anndata import AnnData
 
 from regionwise.errors import InputError
+from regionwise.io.notes import describe_locations
 from regionwise.io.spectra import SpectraFile
 from regionwise.prepare import alignment, peaks
 from regionwise.prepare.peaks import Spectrum
@@ -48,6 +49,7 @@ def binned(
     search = f"The local maxima of each profile, in a window of {window} points, were its peaks. " if is_profile else ""
     kept = "summed its peaks over all steps of ion mobility" if file.has_mobility else "kept its tallest peak"
     adata.uns["regionwise"] = {"read": {"whole_spectra": True, "methods": f"{search}{how} Each channel {kept}."}}
+    describe_locations(adata, microns_per_unit=file.pixel_size)
     return adata
 
 

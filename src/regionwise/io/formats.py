@@ -6,9 +6,8 @@ from regionwise.errors import InputError
 
 _FOREIGN = {
     (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"): "a spreadsheet workbook; save its sheet as CSV",
-    (".rds", ".rdata", ".rda", ".qs", ".h5seurat"): "an R object; export its counts and coordinates from R as CSV",
-    (".gem",): "a Stereo-seq GEM table, which is not read yet; bin it and save it as .h5ad",
-    (".gef",): "a Stereo-seq GEF file; convert it to .h5ad",
+    (".rds", ".rdata", ".rda", ".qs", ".h5seurat"): "an R object; export it from R, as the manual shows for Seurat",
+    (".gef",): "a Stereo-seq GEF file; convert it to a GEM table",
     (".loom", ".h5mu"): "a Loom or MuData file; convert it to .h5ad",
     (".cloupe",): "a Loupe Browser file; name the Space Ranger folder that it came from",
     (".mtx",): "a bare Matrix Market file; name the Space Ranger folder that holds it",

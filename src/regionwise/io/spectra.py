@@ -14,6 +14,7 @@ class SpectraFile:
     read: Callable[[Iterable[int]], Iterator[Spectrum]]  # the spectra of these numbers
     has_one_axis: bool = True
     has_mobility: bool = False  # then a spectrum lists each ion once for every step of ion mobility
+    pixel_size: float | None = None  # micrometres
 
     def spectra(self) -> Iterator[Spectrum]:
         return self.read(range(len(self.pixels)))

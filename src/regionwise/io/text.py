@@ -6,9 +6,11 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 import charset_normalizer
 
@@ -23,8 +25,9 @@ _HEAD_BYTES = 1_000_000
 MISSING = frozenset({"", "na", "nan", "n/a", "#n/a", "null"})
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines that hold anything, with their numbers in the file."""
+@contextmanager
+def opened(path: Path) -> Iterator[TextIO]:
+    """As text, unpacked and in its own encoding."""
     refuse_foreign(path)
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
@@ -35,16 +38,22 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
         if text is None or "\0" in str(text):
             raise InputError(f"{path} is not a text file, nor of any other format that regionwise reads")
         with opener(path, "rt", encoding=text.encoding) as handle:
-            lines = enumerate((line.rstrip("\n").lstrip("\ufeff").replace("\xa0", " ") for line in handle), start=1)
-            for number, line in lines:
-                if line.count('"') % 2 and _OPEN_QUOTE.search(line):  # a cell with a line break in it
-                    line = _with_rest_of_cell(line, lines, f"{path}, line {number}")
-                if line.strip(' \t,;"'):
-                    yield number, line
+            yield handle
     except UnicodeDecodeError:
         raise InputError(f"{path} is not in one encoding throughout; save it as 'CSV UTF-8'") from None
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines that hold anything, with their numbers in the file."""
+    with opened(path) as handle:
+        lines = enumerate((line.rstrip("\n").lstrip("\ufeff").replace("\xa0", " ") for line in handle), start=1)
+        for number, line in lines:
+            if line.count('"') % 2 and _OPEN_QUOTE.search(line):  # a cell with a line break in it
+                line = _with_rest_of_cell(line, lines, f"{path}, line {number}")
+            if line.strip(' \t,;"'):
+                yield number, line
 
 
 def _with_rest_of_cell(line: str, lines: Iterator[tuple[int, str]], place: str) -> str:

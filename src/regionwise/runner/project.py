@@ -1,5 +1,6 @@
 """A run's settings and samples, and what each job gets from them. It needs only what Snakemake brings."""
 
+import functools
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -8,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 
 from regionwise import analyses, denoise, reduce, regions
 from regionwise.errors import InputError
-from regionwise.io.readers import READERS, holds_spectra
+from regionwise.io.readers import READERS, reader_for
 from regionwise.methods import modules
 from regionwise.runner.bundle import ROOT, resolve
 from regionwise.runner.code_hash import code_hash
@@ -57,7 +58,11 @@ class Project:
     def read_options(self, sample: Sample) -> dict[str, Any]:
         names = ("path", "modality", "coordinates", "labels", "gene_map", "section")
         options = {name: str(value) for name in names if (value := getattr(sample, name))}
-        return options | (self.settings["msi"]["binning"] if holds_spectra(sample.path) else {})
+        return options | {"microns_per_unit": sample.microns_per_unit} | self._binning(sample)
+
+    def _binning(self, sample: Sample) -> dict[str, Any]:
+        place = reader_for(sample.path).settings
+        return functools.reduce(dict.__getitem__, place, self.settings) if place else {}
 
     def read_code(self, script: str) -> Callable[[Any], str]:
         return self.each(lambda sample: code_hash(script, *modules(READERS, *READERS)) + fingerprint(sample.files))
@@ -109,7 +114,7 @@ class Project:
 
     def all_settings(self, sample: Sample) -> dict[str, Any]:
         """Everything behind a sample's results."""
-        binning = {"binning": self.settings["msi"]["binning"]} if holds_spectra(sample.path) else {}
+        binning = {"binning": self._binning(sample)} if self._binning(sample) else {}
         stages = {"qc": self.qc_settings, "regions": self.region_settings, "impute": self.impute_settings}
         shared = {"seed": self.seed, "figures": self.settings["figures"]}
         return binning | {name: of(sample) for name, of in stages.items()} | self.analysis_settings(sample) | shared

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from regionwise.api.reading import read
 from regionwise.errors import InputError
+from regionwise.io.layouts import parts_of
 from regionwise.io.metadata_columns import MASS
 from regionwise.io.readers import reader_for, source_files
 from regionwise.io.readers.h5ad import feature_names
@@ -27,8 +28,11 @@ _COLUMNS = (
     "condition",
     "section",
     "regions",
+    "microns_per_unit",
 )
-_GENERIC = re.compile(r"outs|binned_outputs|square_\d+um|raw|counts|peaks|data", re.IGNORECASE)
+_GENERIC = re.compile(
+    r"outs|(binned|segmented)_outputs|experiment|tables?|square_\d+um|raw|counts|peaks|data", re.IGNORECASE
+)
 
 
 def write_project(paths: list[Path], folder: Path) -> str:
@@ -36,7 +40,7 @@ def write_project(paths: list[Path], folder: Path) -> str:
     if taken := [folder / name for name in (CONFIG_NAME, SHEET_NAME) if (folder / name).exists()]:
         raise InputError(f"{taken[0]} exists already; move it away, or use --directory")
     rows: dict[str, dict[str, str]] = {}
-    for path in paths:
+    for path in (part for given in paths for part in parts_of(given)):
         source_files(path)
         if path.is_dir() and folder.resolve().is_relative_to(path.resolve()):
             raise InputError(f"{folder.resolve()} is inside the input {path}; start the project elsewhere")
@@ -60,7 +64,10 @@ def write_project(paths: list[Path], folder: Path) -> str:
 def _name(path: Path) -> str:
     """The file's name, or its folder's where that is as plain as `outs` or `raw.csv`."""
     path = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
-    names = [path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem, *(p.name for p in path.parents)]
+    names = [
+        path.name.removesuffix(".zarr") if path.is_dir() else Path(path.name.removesuffix(".gz")).stem,
+        *(p.name for p in path.parents),
+    ]
     return next((name for name in names if name and not _GENERIC.fullmatch(name)), "sample")
 
 
@@ -82,6 +89,8 @@ def _modality(path: Path) -> str:
     """Features that are named by decimal numbers are m/z values."""
     if modality := reader_for(path).modality:
         return modality
+    if path.is_dir():  # a SpatialData store
+        return "st"
     names = feature_names(path) if path.suffix.lower() == ".h5ad" else open_table(path).header
     return "msi" if 2 * sum(bool(MASS.fullmatch(name)) for name in names) > len(names) else "st"
 

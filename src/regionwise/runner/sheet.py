@@ -20,7 +20,16 @@ from regionwise.runner.settings import load_schema
 UNSAFE_IN_NAMES = re.compile(r"""[/\\{}<>,'"`\x00-\x1f]|\$[(\[]|^\.+$""")
 _FILE_NAME = re.compile(r"/|\.(csv|tsv|txt|gz|(geo)?json|xlsx)$", re.IGNORECASE)
 _MAX_NAME_BYTES = 100
-_OFTEN_MISSPELT = ("modality", "coordinates", "labels", "gene_map", "gene_sets", "n_regions", "condition")
+_OFTEN_MISSPELT = (
+    "modality",
+    "coordinates",
+    "labels",
+    "gene_map",
+    "gene_sets",
+    "n_regions",
+    "condition",
+    "microns_per_unit",
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,7 @@ class Sample:
     condition: str | None
     section: str | None
     regions: Path | str | None  # likewise
+    microns_per_unit: float | None
 
     @property
     def source(self) -> str:
@@ -158,6 +168,7 @@ def _sample(row: dict[str, str], validator: Draft202012Validator, folder: Path) 
         row.get("condition"),
         row.get("section"),
         file_or_column("regions"),
+        float(row["microns_per_unit"].replace(",", ".")) if "microns_per_unit" in row else None,
     )
     for needed in (*sample.files, *sample.region_files, *filter(None, [sample.gene_sets])):
         tracked_files(needed)

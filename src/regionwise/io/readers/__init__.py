@@ -1,4 +1,4 @@
-"""Which reader reads what. Standard library only, since Snakemake tracks the files that a reader will open.
+"""Which reader reads what. It needs only what Snakemake brings, which tracks the files that a reader will open.
 
 Each reader is `read(path, request) -> AnnData`, with `X`, `var["symbol"]` and, where the format has them,
 `var["gene_id"]` and `obsm["spatial"]`. `regionwise.read` does what all formats share.
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from regionwise.errors import InputError
+from regionwise.io import layouts
 from regionwise.io.locate import ANALYZE_SUFFIXES, companions, space_ranger_files, with_suffix
 from regionwise.methods import Method
 
@@ -26,6 +27,7 @@ class Reader(Method):
     recognises: Callable[[Path], bool]
     files: Callable[[Path], list[Path]] = lambda path: [path]
     modality: str | None = "st"  # None where the format holds either, and may hold several sections
+    settings: tuple[str, ...] = ()  # the place in the configuration of the options that it takes
 
 
 _HERE = "regionwise.io.readers"
@@ -37,6 +39,7 @@ READERS = {
         recognises=with_suffix(".imzml"),
         files=companions(".imzml", ".ibd"),
         modality="msi",
+        settings=("msi", "binning"),
     ),
     "analyze": Reader(
         f"{_HERE}.analyze:read",
@@ -44,12 +47,22 @@ READERS = {
         recognises=with_suffix(*ANALYZE_SUFFIXES),
         files=companions(*ANALYZE_SUFFIXES),
         modality="msi",
+        settings=("msi", "binning"),
     ),
     "h5ad": Reader(f"{_HERE}.h5ad:read", "AnnData", recognises=with_suffix(".h5ad"), modality=None),
     "10x_h5": Reader(f"{_HERE}.space_ranger:read_matrix", "10x matrix", recognises=with_suffix(".h5")),
+    "spatialdata": Reader(
+        f"{_HERE}.spatialdata:read", "SpatialData", recognises=layouts.is_zarr, files=layouts.zarr_files, modality=None
+    ),
+    "xenium": Reader(f"{_HERE}.xenium:read", "Xenium", recognises=layouts.is_xenium, files=layouts.xenium_files),
+    "merscope": Reader(
+        f"{_HERE}.merscope:read", "MERSCOPE", recognises=layouts.is_merscope, files=layouts.merscope_files
+    ),
+    "cosmx": Reader(f"{_HERE}.cosmx:read", "CosMx", recognises=layouts.is_cosmx, files=layouts.cosmx_files),
     "space_ranger": Reader(
         f"{_HERE}.space_ranger:read", "Space Ranger", recognises=Path.is_dir, files=space_ranger_files
     ),
+    "gem": Reader(f"{_HERE}.gem:read", "Stereo-seq GEM", recognises=layouts.is_gem, settings=("stereo_seq",)),
     "table": Reader(f"{_HERE}.table:read", "Table", recognises=lambda path: True, modality=None),
 }
 

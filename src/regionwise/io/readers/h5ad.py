@@ -14,21 +14,19 @@ from scipy import sparse
 from regionwise.arrays import Array, Matrix, Sparse, blocks
 from regionwise.errors import InputError, examples
 from regionwise.io import positions
-from regionwise.io.notes import note
+from regionwise.io.features import ID_COLUMNS, SYMBOL_COLUMNS, TYPE_COLUMNS
+from regionwise.io.notes import describe_locations, note
 from regionwise.io.readers import Request
 from regionwise.io.stored import read_part, tissue_slides
 from regionwise.io.text import column_key
 from regionwise.limits import check_input_size
 
 _COUNT_LAYERS = ("counts", "count", "raw_counts", "raw", "umi", "umis")
-_ID_COLUMNS = ("gene_id", "gene_ids", "ensembl_id")
-_SYMBOL_COLUMNS = ("symbol", "gene_symbol", "gene_symbols", "gene_name", "feature_name")
 _COORDINATES = ("spatial", "X_spatial")
 _OUR_ARRAYS = ("denoised_", "region_alternatives", "region_levels", "dropped_features")
 
 
 def read(path: Path, request: Request) -> AnnData:
-    """The matrix with its spots' columns and arrays, coordinates and images."""
     try:
         _check_size(path)
         with warnings.catch_warnings():
@@ -36,11 +34,16 @@ def read(path: Path, request: Request) -> AnnData:
             stored = anndata.read_h5ad(path)
     except (OSError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged or is not an AnnData file: {error}") from None
+    return from_anndata(stored, path, request)
+
+
+def from_anndata(stored: AnnData, path: Path, request: Request) -> AnnData:
+    """The matrix with its spots' columns and arrays, coordinates and images."""
     values, var = measured_values(stored, path, find_counts=request.are_counts)
     adata = AnnData(values)
     adata.obs, var = _with_plain_text(stored.obs), _with_plain_text(var)
     columns = {column_key(name): var[name].astype(object).where(var[name].notna(), var.index) for name in var}
-    for name, choices in (("symbol", _SYMBOL_COLUMNS), ("gene_id", _ID_COLUMNS)):
+    for name, choices in (("symbol", SYMBOL_COLUMNS), ("gene_id", ID_COLUMNS), ("feature_type", TYPE_COLUMNS)):
         if found := [key for key in choices if key in columns]:
             adata.var[name] = columns[found[0]].astype(str).to_numpy()
     if "symbol" not in adata.var:
@@ -53,6 +56,8 @@ def read(path: Path, request: Request) -> AnnData:
         adata.obsm["spatial"] = placed
     if slides := tissue_slides(stored.uns):
         adata.uns["spatial"] = {name: {key: s[key] for key in ("images", "scalefactors")} for name, s in slides.items()}
+    ours = stored.uns.get("regionwise", {})
+    describe_locations(adata, ours.get("unit"), ours.get("microns_per_unit"))
     if request.are_counts and (place := _find_counts(stored, path)[0]) != "X":
         note(adata, f"X holds no raw counts, so they were taken from {place}.")
     return adata
@@ -66,25 +71,13 @@ def feature_names(path: Path) -> list[str]:
 
 
 def measured_values(adata: AnnData, source: object, *, find_counts: bool) -> tuple[Sparse, pd.DataFrame]:
-    """The counts of genes, wherever they are kept, with the genes' table. Or with no search, what `X` holds."""
+    """The counts, wherever they are kept, with their features' table. Or with no search, what `X` holds."""
     _, values, var = _find_counts(adata, source) if find_counts else ("X", adata.X, adata.var)
     if values is None:
         raise InputError(f"{source} holds no matrix")
     if "_index" in var:  # SeuratDisk leaves the names in a column
         var = var.set_index("_index").rename(index=str).rename_axis(None)
-    values, wanted = sparse.csr_matrix(values, dtype=np.float32), is_gene(var)
-    return (values, var) if wanted.all() else (values[:, wanted], var[wanted])
-
-
-def is_gene(var: pd.DataFrame) -> Array:
-    """Not an antibody or another kind of feature, nor a probe that 10x Genomics has withdrawn."""
-    wanted = ~var.index.astype(str).str.startswith("DEPRECATED_")
-    for name, column in var.items():
-        if (key := column_key(str(name))) in (*_ID_COLUMNS, *_SYMBOL_COLUMNS):
-            wanted &= ~column.astype(str).str.startswith("DEPRECATED_").to_numpy()
-        elif key in ("feature_type", "feature_types") and (genes := column.astype(str) == "Gene Expression").any():
-            wanted &= genes.to_numpy()
-    return np.asarray(wanted)
+    return sparse.csr_matrix(values, dtype=np.float32), var
 
 
 def _find_counts(adata: AnnData, source: object) -> tuple[str, Matrix | None, pd.DataFrame]:

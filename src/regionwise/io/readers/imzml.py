@@ -36,6 +36,8 @@ _MOBILITY = {f"MS:100{number}" for number in (2477, 2816, 2893, 3006, 3007, 3008
 _PROFILE, _CENTROID = "MS:1000128", "MS:1000127"
 _UNCOMPRESSED, _ZLIB = "MS:1000576", "MS:1000574"
 _X, _Y, _Z, _UUID = "IMS:1000050", "IMS:1000051", "IMS:1000052", "IMS:1000080"
+_PIXEL_SIDES = ("IMS:1000046", "IMS:1000047")
+_MICRONS = {None: 1, "UO:0000016": 1e3, "UO:0000017": 1, "UO:0000018": 1e-3}
 _OFFSET, _LENGTH, _ENCODED_LENGTH = "IMS:1000102", "IMS:1000103", "IMS:1000104"
 
 Terms = dict[str, dict[str, str]]
@@ -91,7 +93,19 @@ def open_imzml(path: Path) -> SpectraFile:
         spectra,
         has_one_axis=len({mz for mz, _ in arrays}) == 1,
         has_mobility=not _MOBILITY.isdisjoint(content),
+        pixel_size=_pixel_size(content),
     )
+
+
+def _pixel_size(content: Terms) -> float | None:
+    """Only of square pixels, with both sides given: an older vocabulary used the first term alone, for an area."""
+    sides = [content.get(term, {}) for term in _PIXEL_SIDES]
+    try:
+        across, down = (float(side["value"]) * _MICRONS[side.get("unitAccession")] for side in sides)
+    except (KeyError, ValueError):
+        return None
+    is_placeholder = across == 1 and "unitAccession" not in sides[0]
+    return across if across == down > 0 and not is_placeholder else None
 
 
 def _unwrapped(arrays: tuple[_Stored, ...]) -> list[_Stored]:
@@ -114,6 +128,8 @@ def _index(path: Path) -> tuple[Terms, list[tuple[float, float, float]], list[tu
             groups[element.attrib["id"]] = _terms(element, groups)
         elif tag == "fileContent":
             content = _terms(element, groups)
+        elif tag == "scanSettings":
+            content |= {key: term for key, term in _terms(element, groups).items() if key in _PIXEL_SIDES}
         elif tag == "spectrum":
             terms = _terms(element, groups)
             if not positions and (_PROFILE in terms or _CENTROID in terms):

@@ -1,22 +1,21 @@
-"""A table of counts or peak intensities, streamed into a sparse matrix."""
+"""A table of counts or peak intensities, whose structure has to be guessed."""
 
 import re
-from itertools import islice, takewhile
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
-from scipy import sparse
 
-from regionwise.arrays import BLOCK_VALUES, Array, Sparse
+from regionwise.arrays import Sparse
 from regionwise.errors import InputError, examples
 from regionwise.io import positions
 from regionwise.io.metadata_columns import find_metadata, is_named_as_metadata
 from regionwise.io.notes import note
-from regionwise.io.numbers import NumberParser
 from regionwise.io.readers import Request
 from regionwise.io.side_tables import read_spot_table
+from regionwise.io.table_body import read_body
 from regionwise.io.text import MISSING, TextTable, column_key, is_number, numbered, open_table
 from regionwise.limits import check_input_size
 
@@ -34,8 +33,6 @@ def read(path: Path, request: Request) -> AnnData:
     if not table.preview:
         raise InputError(f"{path} has a header but no rows")
     keys = table.keys
-    if {"geneid", "x", "y"} <= set(keys) and len(keys) < 10:
-        raise InputError(f"{path} is a Stereo-seq GEM table, which is not read yet; bin it and save it as .h5ad")
     geometry = {name for pair in positions.axis_pairs(keys) for name in pair}
     if repeated := [key for key in geometry if keys.count(key) > 1]:
         raise InputError(f"{path} repeats the column {examples(repeated)}")
@@ -55,7 +52,7 @@ def read(path: Path, request: Request) -> AnnData:
     spots_in_header = sum(positions.is_spot_id(n) or positions.bare_id(n) in known_spots for n in names)
     check_input_size(*((len(names), 0) if 2 * spots_in_header > len(names) else (0, len(names))))
 
-    values, cells, coordinates = _read_body(table, text, numeric)
+    values, cells, coordinates = read_body(table, text, numeric)
     described = pd.DataFrame(cells, columns=np.array(numbered(keys))[text], dtype=str)
     described = described.loc[:, ~described.columns.duplicated()]
     row_keys = [column_key(cell) for cell in described.iloc[:, 0]] if text else []
@@ -71,69 +68,6 @@ def _holds_text(table: TextTable, column: int) -> bool:
         # A first column may mix names and numbers; elsewhere that is a typing error, reported by line.
         return column == 0 and not all(is_number(cell) or cell.casefold() in MISSING for cell in cells)
     return any(cell.casefold() not in MISSING for cell in cells)
-
-
-def _read_body(table: TextTable, text: list[int], numeric: list[int]) -> tuple[Sparse, list[list[str]], Array]:
-    """The feature values, the text cells and the coordinate columns, a block of lines at a time."""
-    features = np.setdiff1d(np.arange(len(table.header)), text + numeric)
-    parser, lines = NumberParser(table.path, table.separator), table.lines()
-    matrices, cells, coordinates, stored = [], [], [], 0
-    while block := list(islice(lines, max(1, BLOCK_VALUES // len(table.header)))):
-        quickly = None if parser.needs_to_see(line for _, line in block) else _parse_plain(table, block, text)
-        values, block_cells = quickly or _parse_by_cell(table, block, text, parser)
-        feature_values = values[:, features].astype(np.float32)
-        if not np.isfinite(feature_values).all():
-            row, column = np.argwhere(~np.isfinite(feature_values))[0]
-            raise InputError(
-                f"{table.path}, line {block[row][0]}, column {table.header[features[column]]!r}: "
-                "the value is missing; write 0 where nothing was detected"
-            )
-        matrices.append(sparse.csr_matrix(feature_values))
-        cells += block_cells
-        coordinates.append(values[:, numeric])
-        stored += matrices[-1].nnz
-        check_input_size(len(cells), stored=stored)
-    parser.finish()
-    return sparse.vstack(matrices, format="csr"), cells, np.concatenate(coordinates)
-
-
-def _parse_plain(
-    table: TextTable, block: list[tuple[int, str]], text: list[int]
-) -> tuple[Array, list[list[str]]] | None:
-    """numpy's parser, ten times faster than going cell by cell. None where the block is not plain."""
-    cells: list[str] = []
-
-    def keep(cell: str) -> float:
-        cells.append(cell.strip())
-        return 0.0
-
-    try:
-        values = np.loadtxt(
-            [line for _, line in block],
-            delimiter=table.separator,
-            converters=dict.fromkeys(text, keep),
-            comments=None,
-            quotechar='"',
-            ndmin=2,
-        )
-    except ValueError:
-        return None
-    if values.shape != (len(block), len(table.header)) or any('"' in cell for cell in cells):
-        return None
-    return values, [cells[row * len(text) : (row + 1) * len(text)] for row in range(len(block))]
-
-
-def _parse_by_cell(
-    table: TextTable, block: list[tuple[int, str]], text: list[int], parser: NumberParser
-) -> tuple[Array, list[list[str]]]:
-    values, kept = [], []
-    for number, line in block:
-        cells = table.cells(number, line)
-        kept.append([cells[i] for i in text])
-        for i in text:
-            cells[i] = "0"
-        values.append(parser.parse(cells, number, table.header))
-    return np.array(values), kept
 
 
 def _from_feature_rows(values: Sparse, described: pd.DataFrame, spots: list[str], path: Path) -> AnnData:
