@@ -3,9 +3,9 @@ samples: config/scale.tsv
 
 benchmarks:
   thinning: [visium]
-  regions: [visium]
+  regions: [visium, mixed_cells]
   denoisers: [counts]
   denoising_peers: [magic]
   region_methods: [domains]
-  region_peers: [banksy]
+  region_peers: [banksy, banksy_cells]
   seeds: 1

@@ -5,7 +5,9 @@ with job(snakemake):
 
     from regionwise.api.preprocessing import preprocess_with_table
     from regionwise.io.tsv import write_tsv
+    from regionwise.parallel import using
 
-    prepared, table = preprocess_with_table(anndata.read_h5ad(snakemake.input[0]), **snakemake.params.settings)
-    prepared.write_h5ad(snakemake.output.prepared)
-    write_tsv(table, snakemake.output.qc)
+    with using(snakemake.threads):
+        prepared, table = preprocess_with_table(anndata.read_h5ad(snakemake.input[0]), **snakemake.params.settings)
+        prepared.write_h5ad(snakemake.output.prepared)
+        write_tsv(table, snakemake.output.qc)

@@ -1,7 +1,8 @@
 from pathlib import Path
 
 from regionwise.runner.job import job
-from regionwise.simulate.visium import write_large
+from regionwise.simulate.large import WRITERS
 
 with job(snakemake):
-    write_large(Path(snakemake.output.folder), Path(snakemake.output.labels), int(snakemake.wildcards.spots))
+    output, wildcards = snakemake.output, snakemake.wildcards
+    WRITERS[wildcards.kind](Path(output.folder), Path(output.labels), int(wildcards.spots))

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from regionwise.parallel import each
+
 Array: TypeAlias = NDArray[Any]
 Sparse: TypeAlias = sparse.csr_matrix
 Matrix: TypeAlias = Array | Sparse
@@ -22,14 +24,44 @@ def totals(matrix: Matrix, axis: int) -> Array:
     """Sums in float64, a block of rows at a time, so that no float64 copy of the matrix is made."""
     if not sparse.issparse(matrix):
         return matrix.sum(axis=axis, dtype=np.float64)
-    csr, parts = sparse.csr_matrix(matrix), []
-    for rows in blocks(csr.shape[0], csr.nnz // max(csr.shape[0], 1)):
-        starts = csr.indptr[rows.start : rows.stop + 1]
-        stored = slice(starts[0], starts[-1])
-        arrays = csr.data[stored].astype(np.float64), csr.indices[stored], starts - starts[0]
-        block = sparse.csr_matrix(arrays, shape=(len(starts) - 1, csr.shape[1]))
-        parts.append(block @ np.ones(csr.shape[1]) if axis == 1 else np.ones(block.shape[0]) @ block)
+    csr = sparse.csr_matrix(matrix)
+
+    def of(rows: slice) -> Array:
+        block = row_view(csr, rows)
+        block = with_data(block, block.data.astype(np.float64))
+        return block @ np.ones(csr.shape[1]) if axis == 1 else np.ones(block.shape[0]) @ block
+
+    parts = each(of, row_blocks(csr))
     return np.concatenate(parts) if axis == 1 else np.sum(parts, axis=0)
+
+
+def row_blocks(matrix: Sparse, times: int = 1) -> Iterator[slice]:
+    """Slices of rows that each store about a block of values, or a block over `times`."""
+    return blocks(matrix.shape[0], times * matrix.nnz // max(matrix.shape[0], 1))
+
+
+def row_view(matrix: Sparse, rows: slice) -> Sparse:
+    """Adjacent rows, which share the matrix's memory."""
+    starts = matrix.indptr[rows.start : rows.stop + 1]
+    view = sparse.csr_matrix((len(starts) - 1, matrix.shape[1]), dtype=matrix.dtype)  # its constructor would copy
+    view.data, view.indices = matrix.data[starts[0] : starts[-1]], matrix.indices[starts[0] : starts[-1]]
+    view.indptr = starts - starts[0]
+    return view
+
+
+def stacked(parts: list[Sparse]) -> Sparse:
+    return parts[0] if len(parts) == 1 else sparse.vstack(parts, format="csr")
+
+
+def columns_of(matrix: Matrix, columns: Array | slice) -> Matrix:
+    if not sparse.issparse(matrix):
+        return matrix[:, columns]
+    csr = sparse.csr_matrix(matrix)
+    return stacked(each(lambda rows: row_view(csr, rows)[:, columns], row_blocks(csr)))
+
+
+def product(matrix: Sparse, other: Array) -> Array:
+    return np.concatenate(each(lambda rows: row_view(matrix, rows) @ other, row_blocks(matrix)))
 
 
 def scale_rows(matrix: Sparse, factors: Array) -> Sparse:
@@ -62,16 +94,32 @@ def unit_rows(values: Array) -> Array:
 
 def group_sums(values: Matrix, groups: Array, n_groups: int) -> Array:
     """Sum the rows of each group 0..n_groups-1. Rows of a negative group are left out."""
+    if sparse.issparse(values) and (csr := sparse.csr_matrix(values)).nnz > 2 * BLOCK_VALUES > n_groups * csr.shape[1]:
+        parts = each(lambda rows: _members(groups[rows], n_groups, csr.dtype) @ row_view(csr, rows), row_blocks(csr))
+        return sum((part.toarray() for part in parts[1:]), parts[0].toarray())
+    return dense(_members(groups, n_groups, values.dtype) @ values)
+
+
+def pooled(values: Sparse, groups: Array) -> Sparse:
+    """As `group_sums`, for so many groups that the sums stay sparse."""
+    members = _members(groups, groups.max() + 1, values.dtype)
+    return stacked(
+        each(lambda rows: row_view(members, rows) @ values, blocks(members.shape[0], values.nnz // members.shape[0]))
+    )
+
+
+def _members(groups: Array, n_groups: int, dtype: Any) -> Sparse:
     rows = np.flatnonzero(groups >= 0)
-    ones = np.ones(len(rows), dtype=values.dtype)
-    return dense(sparse.csr_matrix((ones, (groups[rows], rows)), shape=(n_groups, len(groups))) @ values)
+    return sparse.csr_matrix((np.ones(len(rows), dtype), (groups[rows], rows)), shape=(n_groups, len(groups)))
 
 
 def detections(matrix: Sparse, rows: Array | None = None) -> Array:
     """In how many of the rows (a mask) each column is non-zero."""
-    chosen = np.arange(matrix.shape[0]) if rows is None else np.flatnonzero(rows)
-    parts = blocks(len(chosen), matrix.nnz // matrix.shape[0])
-    return np.sum([matrix[chosen[part]].getnnz(axis=0) for part in parts], axis=0)
+
+    def of(part: slice) -> Array:
+        return (row_view(matrix, part) if rows is None else row_view(matrix, part)[rows[part]]).getnnz(axis=0)
+
+    return np.sum(each(of, row_blocks(matrix)), axis=0)
 
 
 def subset(matrix: Sparse, rows: Array, columns: Array) -> Sparse:
@@ -82,6 +130,7 @@ def subset(matrix: Sparse, rows: Array, columns: Array) -> Sparse:
     indices, renumbered = matrix.indices[kept], (np.cumsum(columns) - 1).astype(matrix.indices.dtype)
     for part in blocks(len(indices), 1):
         indices[part] = renumbered[indices[part]]
-    sizes = [np.count_nonzero(kept[matrix.indptr[i] : matrix.indptr[i + 1]]) for i in np.flatnonzero(rows)]
+    ones = sparse.csr_matrix((kept.view(np.int8), matrix.indices, matrix.indptr), shape=matrix.shape)
+    sizes = product(ones, np.ones(matrix.shape[1], np.int32))[rows]
     starts = np.concatenate([[0], np.cumsum(sizes)]).astype(indices.dtype)
     return sparse.csr_matrix((matrix.data[kept], indices, starts), shape=(rows.sum(), columns.sum()))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 FORMAT_VERSION = 1
+PROGRESS_LOG = "regionwise.progress"
 
 ISOLATED = "isolated"
 UNASSIGNED = "unassigned"

@@ -80,7 +80,9 @@ def test_genes_cells_and_scale_are_read_and_controls_set_apart(tmp_path, write, 
     assert adata.uns["regionwise"].get("microns_per_unit") == pytest.approx(microns, abs=1e-5)
     assert rw.read(tmp_path / "in", microns_per_unit=0.18).uns["regionwise"]["microns_per_unit"] == 0.18
     adata.write_h5ad(tmp_path / "stored.h5ad")
-    assert rw.read(tmp_path / "stored.h5ad").uns["regionwise"].get("microns_per_unit") == pytest.approx(microns, abs=1e-5)
+    assert rw.read(tmp_path / "stored.h5ad").uns["regionwise"].get("microns_per_unit") == pytest.approx(
+        microns, abs=1e-5
+    )
 
 
 @pytest.mark.parametrize("write", [merscope, cosmx])
@@ -160,7 +162,9 @@ def write_gem(path, table, bin_size=1, **saved):
     return path
 
 
-@pytest.mark.parametrize(("name", "size", "sep"), [("a.gem.gz", 50, "\t"), ("a.tsv.gz", 20, "\t"), ("a.csv.gz", 100, ",")])
+@pytest.mark.parametrize(
+    ("name", "size", "sep"), [("a.gem.gz", 50, "\t"), ("a.tsv.gz", 20, "\t"), ("a.csv.gz", 100, ",")]
+)
 def test_a_gem_table_is_summed_into_bins(tmp_path, monkeypatch, name, size, sep):
     monkeypatch.setattr("regionwise.io.long_tables._CHUNK_ROWS", 700)
     table = molecules()
@@ -194,7 +198,9 @@ def test_segmented_cells_lie_at_their_outlines_centroids(tmp_path):
     write_matrix(folder / "filtered_feature_cell_matrix.h5", sparse.csr_matrix(COUNTS), ids, [*GENES, "Blank-1"])
     with pytest.raises(rw.InputError, match=r"has no cell_segmentations\.geojson"):
         rw.read(tmp_path)
-    ring = np.array([[-1, -1], [0, -1], [0.5, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])  # its corners' mean is off centre
+    ring = np.array(
+        [[-1, -1], [0, -1], [0.5, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]
+    )  # its corners' mean is off centre
     cells = [
         {"geometry": {"type": "Polygon", "coordinates": [(ring + xy).tolist()]}, "properties": {"cell_id": i}}
         for i, xy in enumerate([[0, 0], *XY])

@@ -34,13 +34,13 @@ def test_outlines_keep_their_shape_in_any_unit_and_have_qupaths_colour(tmp_path,
     assert feature["properties"]["classification"] == {"name": "Region 1", "color": [0, 114, 178]}
 
 
-def test_the_workbook_reads_back_across_sheets(tmp_path, monkeypatch):
-    monkeypatch.setattr("regionwise.io.workbook._SHEET_ROWS", 2)
+def test_the_workbook_reads_back_and_points_to_what_it_cannot_hold(tmp_path, monkeypatch):
+    monkeypatch.setattr("regionwise.io.workbook._SHEET_ROWS", 3)
     table = pd.DataFrame({"name": ["=1+1", " <ü> & ", ""], "n": [1, 2, 3], "p": [1e-300, np.nan, 0.5], "is": True})
-    write_workbook({"a": table, "none": table[:0]}, tmp_path / "a.xlsx")
+    write_workbook({"a": table, "long": pd.concat([table, table]), "none": table[:0]}, tmp_path / "a.xlsx")
     header = tuple(table)
     assert {sheet.title: list(sheet.values) for sheet in openpyxl.load_workbook(tmp_path / "a.xlsx")} == {
-        "a": [header, ("=1+1", 1, 1e-300, True), (" <ü> & ", 2, None, True)],
-        "a 2": [header, (None, 3, 0.5, True)],
+        "a": [header, ("=1+1", 1, 1e-300, True), (" <ü> & ", 2, None, True), (None, 3, 0.5, True)],
+        "long": [("name",), ("long.tsv has 6 rows, too many for Excel.",)],
         "none": [header],
     }

@@ -16,7 +16,7 @@ from regionwise.runner.bundle import ROOT
 from regionwise.runner.code_hash import code
 from regionwise.runner.layout import one_of
 from regionwise.runner.project import Project
-from regionwise.runner.resources import growing
+from regionwise.runner.resources import by_size, growing
 
 PROJECT = Project(config, Path(workflow.workdir_init))
 SETTINGS, SAMPLES, SEED, each = PROJECT.settings, PROJECT.samples, PROJECT.seed, PROJECT.each

@@ -18,15 +18,15 @@ def suggest_names(
 
     `spots` has each spot's `region`, and may flag likely `background`. `prefix` goes before a feature, as "m/z " does.
     """
-    regions = spots["region"].astype(str)
+    regions = spots["region"].astype("category").cat.rename_categories(str)
     sizes, rows = regions.value_counts(), []
-    bare = spots.get("background", regions.isna()).astype(float).groupby(regions).mean()
+    bare = spots.get("background", regions.isna()).astype(float).groupby(regions, observed=True).mean()
     names: dict[str, Any] = {}
     convincing = enrichment[(enrichment["p_adjusted"] < _MAX_P_ADJUSTED) & (enrichment["overlap"] >= _MIN_OVERLAP)]
     for term in convincing.sort_values("p_adjusted", kind="stable").itertuples():
         if term.region not in names and all(term.term != taken.term for taken in names.values()):
             names[term.region] = term
-    for region in region_order(set(regions) - set(NO_REGION)):
+    for region in region_order(set(bare.index) - set(NO_REGION)):
         own = markers.loc[markers["marker"].astype(bool) & (markers["region"] == region), "feature"].tolist()
         name = f"High {prefix}{', '.join(own[:2])}" if own else "No markers"
         evidence = (

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 from scipy import sparse, stats
-from threadpoolctl import threadpool_limits
 
+from regionwise import parallel
 from regionwise.api.pooling import pool
 from regionwise.api.regions import check_number, finished, store
-from regionwise.api.state import graph_of, is_counts, region_codes
+from regionwise.api.state import apart, graph_of, is_counts, region_codes
 from regionwise.arrays import group_sums
 from regionwise.cohort import conditions
 from regionwise.names import region_order
@@ -38,6 +38,7 @@ def detect_joint_regions(
     *,
     n_regions: int | None = None,
     seed: int = 0,
+    threads: int = 1,
     max_regions: int = 20,
     max_subregions: int = 60,
 ) -> AnnData:
@@ -53,8 +54,8 @@ def detect_joint_regions(
     graph = sparse.block_diag([graph_of(adata) for adata in samples.values()], format="csr")
     values, owners = pooled.X if counts else pooled.layers["cpm"], pd.factorize(pooled.obs["sample"])[0]
     patch = Patch(values, graph, counts, owners, seed)
-    with threadpool_limits(1):
-        found = domains.segment(patch, n_regions, max_regions, max_subregions)
+    with parallel.using(threads):
+        found = domains.segment(patch, apart(pooled), n_regions, max_regions, max_subregions)
         store(pooled, found, finished(found, patch), {"method": "domains", "seed": seed})
     return pooled
 

@@ -11,7 +11,7 @@ from regionwise.annotate.markers.comparison import Comparison
 from regionwise.annotate.spatial_test import spatial_test
 from regionwise.api import stored_tree
 from regionwise.api.state import apart, is_counts, record, region_codes, require_preprocessed
-from regionwise.arrays import Array, Matrix, totals
+from regionwise.arrays import Array, Matrix, columns_of, totals
 from regionwise.errors import InputError, examples
 from regionwise.names import UNASSIGNED
 
@@ -52,13 +52,13 @@ class _Test:
         depth = totals(raw, axis=1) if is_counts(self.adata) else None
 
         def compare(groups: Array, features: Array | None = None) -> Comparison:
-            chosen = values if features is None else values[:, features]
+            chosen = values if features is None else columns_of(values, features)
             if self.on_counts:
                 return counts.compare(chosen, groups, n_groups, depth)
             return rank_sum.compare(chosen, groups, n_groups, correct_ties=self.correct_ties)
 
         def pattern_p(features: Array) -> Array:
-            return spatial_test(values[:, features], apart(self.adata)[rows], depth).p_value
+            return spatial_test(columns_of(values, features), apart(self.adata)[rows], depth).p_value
 
         compared = compare(groups)
         if self.test == "auto" and relabelled is not None:

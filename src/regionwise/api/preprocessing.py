@@ -8,7 +8,7 @@ import pandas as pd
 from anndata import AnnData
 
 from regionwise.api import dropped
-from regionwise.api.state import graph_of, is_counts, keep_own_columns, record
+from regionwise.api.state import graph_of, is_counts, keep_own_columns, record, unit_of
 from regionwise.arrays import Sparse, subset, totals
 from regionwise.errors import InputError
 from regionwise.io import sections
@@ -59,7 +59,7 @@ def preprocess_with_table(
     check_values(values, "the AnnData", are_counts=is_counts(adata))
     table = _locations(adata, values)
     if is_counts(adata):
-        features, facts = filters.filter_counts(values, var.get("symbol", var.index), table, **settings)
+        features, facts = filters.filter_counts(values, var.get("symbol", var.index), table, unit_of(adata), **settings)
     else:
         features, facts = spectra.filter_spectra(values, var.index, table, **settings)
         if not isinstance(normalisation, str):
@@ -75,6 +75,10 @@ def preprocess_with_table(
     dropped.store(prepared, subset(values, kept, ~features), var[~features])
     if is_counts(adata):
         prepared.layers["cpm"] = counts_per_million(prepared.X)
+        if "control_counts" in table and (
+            n_controls := adata.uns.get("regionwise", {}).get("read", {}).get("controls")
+        ):
+            facts |= filters.control_facts(prepared.X, table["control_counts"].to_numpy()[kept], n_controls)
     else:
         if isinstance(normalisation, str):
             by, scaled_how = spectra.divisors(prepared.X, normalisation)
@@ -103,6 +107,9 @@ def _locations(adata: AnnData, values: Sparse) -> pd.DataFrame:
     table.insert(0, "spot", adata.obs_names)
     table["total"] = totals(values, axis=1)
     table["n_features"] = values.getnnz(axis=1)
-    table["reason"] = np.where(adata.obs.get("in_tissue", np.ones(adata.n_obs, bool)), "", filters.OFF_TISSUE)
-    filters.drop(table, table["total"] == 0, "empty")
+    table["reason"] = np.array([filters.OFF_TISSUE, ""], object)[np.asarray(adata.obs.get("in_tissue", True), bool) * 1]
+    if is_counts(adata) and "control_counts" in adata.obs:
+        table["control_counts"] = adata.obs["control_counts"].to_numpy()
+    spared = is_counts(adata) and filters.empty_by_chance(table)
+    filters.drop(table, (table["total"] == 0) & np.logical_not(spared), "empty")
     return table

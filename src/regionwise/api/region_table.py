@@ -9,12 +9,16 @@ from regionwise.names import FILTERED, region_order, set_aside
 
 def region_table(spots: pd.DataFrame, qc: pd.DataFrame) -> pd.DataFrame:
     """A row for every input spot, with `filtered` for those that quality control dropped."""
-    found = spots.reindex(qc["spot"]).reset_index(drop=True)
-    names = {name: found[name].astype(object).fillna(FILTERED) for name in ("region", "subregion")}
-    table = qc[["spot", "x", "y"]].assign(region=names["region"])
-    return table.join(found.filter(["confidence", "boundary", "label", "background"])).assign(
-        subregion=names["subregion"]
-    )
+    found = spots.filter(["region", "confidence", "boundary", "label", "background", "subregion"])
+    found = _for_every_spot(found, qc)
+    for name in ("region", "subregion"):
+        found[name] = found[name].astype("category").cat.add_categories(FILTERED).fillna(FILTERED)
+    return found
+
+
+def _for_every_spot(table: pd.DataFrame, qc: pd.DataFrame) -> pd.DataFrame:
+    """The table's rows are those that quality control kept, in their order."""
+    return qc[["spot", "x", "y"]].join(table.set_axis(qc.index[qc["reason"] == ""]))
 
 
 def take_regions(adata: AnnData, table: pd.DataFrame) -> None:
@@ -27,5 +31,6 @@ def take_regions(adata: AnnData, table: pd.DataFrame) -> None:
 
 def alternatives_table(adata: AnnData, qc: pd.DataFrame) -> pd.DataFrame:
     """Every input spot's region for each number of regions that was tried."""
-    others = adata.obsm.get("region_alternatives", adata.obs[[]]).astype(str).reindex(qc["spot"], fill_value=FILTERED)
-    return qc[["spot", "x", "y"]].join(others.reset_index(drop=True))
+    others = adata.obsm.get("region_alternatives", adata.obs[[]])
+    table = _for_every_spot(others.astype("category"), qc)
+    return table.assign(**{name: table[name].cat.add_categories(FILTERED).fillna(FILTERED) for name in others})

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from anndata import AnnData
-from threadpoolctl import threadpool_limits
 
-from regionwise import reduce, regions
+from regionwise import parallel, reduce, regions
 from regionwise.api import stored_tree
 from regionwise.api.own_regions import clear_regions
 from regionwise.api.state import graph_of, is_counts, record, require_preprocessed
@@ -29,6 +28,7 @@ def detect_regions(
     *,
     n_regions: int | None = None,
     seed: int = 0,
+    threads: int = 1,
     reduction: str | None = None,
     n_components: int | None = None,
     variable_fraction: float = 0.8,
@@ -41,6 +41,8 @@ def detect_regions(
     ----------
     method
         A name in `regionwise.regions.METHODS`. `settings` go to that method.
+    threads
+        "domains" uses them on large slides. They change no label.
     reduction, n_components, variable_fraction, perplexity
         The space that the papers' methods work in; "domains" makes its own.
         By default, 30 principal components of the 80% most variable genes,
@@ -59,8 +61,7 @@ def detect_regions(
     tissue = as_tissue(
         adata, method, reduction, n_components, variable_fraction=variable_fraction, perplexity=perplexity, seed=seed
     )
-    # Threads change the order of sums, and with it a label here and there.
-    with threadpool_limits(1):
+    with parallel.using(threads):
         found = detect(tissue, n_regions=n_regions, seed=seed, **settings)
         splits = finished(found, Patch(tissue.values, tissue.graph, tissue.is_counts, np.zeros(adata.n_obs, int), seed))
     n_found = len(np.unique(found.labels[found.labels >= 0]))
@@ -103,6 +104,10 @@ def _described(method: str, tissue: Tissue, found: Segmentation, asked: int | No
         space = f", on {tissue.embedding.shape[1]} {reduce.METHODS[tissue.reduction].label} components"
     if "profiles" in vars(tissue) and tissue.smoothed is not None:
         space += f"{' of' if space else ', on'} the 3 x 3 median-filtered ion images"
+    if side := found.facts.get("tile_side"):
+        space += (
+            f", after pooling into tiles of about {side} x {side} locations, with borders then placed between locations"
+        )
     if "threshold" in found.facts:
         number = f"The similarity threshold was {found.facts['threshold']:g}."
     else:

@@ -25,6 +25,16 @@ def is_counts(adata: AnnData) -> bool:
     return adata.uns.get("regionwise", {}).get("modality", "st") == "st"
 
 
+def unit_of(adata: AnnData) -> str:
+    """What the locations are called, in the plural."""
+    return adata.uns.get("regionwise", {}).get("unit", "spots" if is_counts(adata) else "pixels")
+
+
+def scale_of(adata: AnnData) -> float | None:
+    """Micrometres per unit of the coordinates, where that is known."""
+    return adata.uns.get("regionwise", {}).get("microns_per_unit")
+
+
 def graph_of(adata: AnnData) -> Sparse:
     """The neighbour graph in `obsp`. It is built again if the spots have been moved or subset since."""
     xy = np.ascontiguousarray(adata.obsm["spatial"], dtype=np.float64)

@@ -7,12 +7,16 @@ from anndata import AnnData
 from regionwise.denoise.counts.model import CountModel
 from regionwise.limits import MAX_DENOISED_LAYER
 
-_PER_SPOT, _PER_GENE = ("depth", "region", "row_scale"), ("shares", "theta", "patterned")
+_PER_SPOT, _PER_GENE = ("depth", "region", "row_scale", "tile"), ("shares", "theta", "patterned")
 
 
 def store(adata: AnnData, model: CountModel) -> None:
-    adata.obsm["denoised_factors"], adata.varm["denoised_loadings"] = model.factors, model.loadings
-    adata.obsm["denoised_model"] = pd.DataFrame({name: getattr(model, name) for name in _PER_SPOT}, adata.obs_names)
+    (adata.obsm if model.tile is None else adata.uns)["denoised_factors"] = model.factors
+    per_spot = {name: getattr(model, name) for name in _PER_SPOT if getattr(model, name) is not None}
+    adata.obsm["denoised_model"], adata.varm["denoised_loadings"] = (
+        pd.DataFrame(per_spot, adata.obs_names),
+        model.loadings,
+    )
     adata.varm["denoised_model"] = pd.DataFrame({name: getattr(model, name) for name in _PER_GENE}, adata.var_names)
     adata.varm["denoised_gains"] = model.gains
     adata.uns["denoised_mean_depth"], adata.uns["denoised_clumping"] = model.mean_depth, model.clumping
@@ -27,7 +31,7 @@ def load(adata: AnnData) -> CountModel | None:
     # Models stored by version 0.1 have no regions, gains or clumping.
     return CountModel(
         **({"region": np.zeros(adata.n_obs, np.int64)} | columns),
-        factors=adata.obsm["denoised_factors"],
+        factors=(adata.uns if "tile" in columns else adata.obsm)["denoised_factors"],
         loadings=adata.varm["denoised_loadings"],
         mean_depth=adata.uns["denoised_mean_depth"],
         gains=adata.varm.get("denoised_gains", np.ones((adata.n_vars, 1), np.float32)),

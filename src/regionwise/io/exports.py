@@ -7,19 +7,23 @@ import pandas as pd
 from anndata import AnnData
 
 from regionwise.io.positions import space_ranger_barcode
+from regionwise.io.tsv import write_tsv
 from regionwise.names import FILTERED
 from regionwise.palette import colours
 from regionwise.spatial.neighbours import find_lattice
 
 _BLANK_SIDE = 200
+_PROBES = 50_000
 
 
 def write_loupe(regions: pd.DataFrame, path: str | PathLike[str]) -> None:
     """Loupe Browser's category file. A barcode that it does not list stays unlabelled there."""
     kept = regions[regions["region"] != FILTERED]
-    barcodes = kept["spot"].map(space_ranger_barcode)
-    kept = kept.assign(spot=barcodes) if barcodes.is_unique else kept
-    kept[["spot", "region"]].to_csv(path, header=["Barcode", "Region"], index=False, lineterminator="\n")
+    ids = kept["spot"]
+    probes = ids[:: 1 + len(ids) // _PROBES]
+    if not probes.equals(probes.map(space_ranger_barcode)) and (barcodes := ids.map(space_ranger_barcode)).is_unique:
+        ids = barcodes
+    write_tsv(pd.DataFrame({"Barcode": ids, "Region": kept["region"]}), path, ",")
 
 
 def prepare_for_plotting(adata: AnnData) -> None:

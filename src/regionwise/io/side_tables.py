@@ -69,10 +69,11 @@ def tissue_flags(table: pd.DataFrame) -> Array | None:
         column = "tissue"  # Seurat's name for it
     if column is None:
         return None
-    cells = table[column].astype(str).str.casefold().str.replace(r"[.,]0+$", "", regex=True)
+    codes, values = pd.factorize(table[column], use_na_sentinel=False)
+    cells = values.astype(str).str.casefold().str.replace(r"[.,]0+$", "", regex=True)
     if unknown := set(cells) - set(_FLAGS):
         raise InputError(f"the column {column!r} must hold 1 or 0, not {examples(sorted(unknown))}")
-    return cells.map(_FLAGS).to_numpy(bool)
+    return cells.map(_FLAGS).to_numpy(bool)[codes]
 
 
 def match_rows(table: pd.DataFrame, ids: pd.Index, grid: Array | None, path: Path) -> tuple[Array, list[str]]:
@@ -80,6 +81,9 @@ def match_rows(table: pd.DataFrame, ids: pd.Index, grid: Array | None, path: Pat
 
     The key is the column that holds most of the spots' ids, or else the array positions in `grid`.
     """
+    for name in table.columns.intersection(positions.ID_COLUMNS):
+        if (listed := pd.Index(table[name])).is_unique and ((exact := listed.get_indexer(ids)) >= 0).all():
+            return exact, [name]
     spots = [positions.bare_id(name) for name in ids]
     texts = [key for key in table if table[key].dtype == object]
     # Row numbers can pass for ids by chance, so a column that is named as the id wins.

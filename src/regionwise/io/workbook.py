@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 _SHEET_ROWS = 1_048_575  # Excel's limit, less the header
+_TOO_LONG = "{}.tsv has {:,} rows, too many for Excel."
 _CELL_LENGTH, _CUT = 32_767, " [cut at Excel's limit; the .tsv file has it all]"
 _WIDE_COLUMNS = ("term", "genes", "name", "evidence")
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -33,11 +34,10 @@ _STYLES = (
 
 
 def write_workbook(tables: Mapping[str, pd.DataFrame], path: str | PathLike[str]) -> None:
-    """A sheet per table, continued on further sheets past Excel's limit. Text is only ever written as text."""
+    """A sheet per table. One too long for Excel only points to its file. Text is only ever written as text."""
     sheets = {
-        name if start == 0 else f"{name} {start // _SHEET_ROWS + 1}": table[start : start + _SHEET_ROWS]
+        name: table if len(table) <= _SHEET_ROWS else pd.DataFrame({"name": [_TOO_LONG.format(name, len(table))]})
         for name, table in tables.items()
-        for start in range(0, max(len(table), 1), _SHEET_ROWS)
     }
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
         for name, text in _contents(list(sheets)).items():

@@ -12,14 +12,14 @@ from regionwise.api.findings import Findings
 from regionwise.api.results import outlines_of, shown_features
 from regionwise.errors import InputError, examples
 from regionwise.io.geojson import Outlines
-from regionwise.plot.maps import UNITS, displayed, draw_outlines, height_for, value_limits, value_map
+from regionwise.plot.maps import UNITS, displayed, draw_outlines, height_for, scale_bar, value_limits, value_map
 from regionwise.plot.style import panels, public
 
 _MAX_MARKERS = 6
 
 
 def draw(findings: Findings) -> Figure:
-    return _maps(findings.shown, findings.outlines, state.is_counts(findings.adata))
+    return _maps(findings.shown, findings.outlines, state.is_counts(findings.adata), state.scale_of(findings.adata))
 
 
 @public
@@ -29,10 +29,12 @@ def features(adata: AnnData, names: str | float | Sequence[str | float]) -> Figu
     shown = shown_features(adata, no_markers(), [str(name) for name in np.atleast_1d(np.array(names, dtype=object))])
     if len(shown.uns["absent"]):
         raise InputError(f"unknown features: {examples(shown.uns['absent'])}")
-    return _maps(shown, outlines_of(adata) if "region" in adata.obs else {}, state.is_counts(adata))
+    return _maps(
+        shown, outlines_of(adata) if "region" in adata.obs else {}, state.is_counts(adata), state.scale_of(adata)
+    )
 
 
-def _maps(adata: AnnData, borders: Outlines, is_counts: bool) -> Figure:
+def _maps(adata: AnnData, borders: Outlines, is_counts: bool, scale: float | None) -> Figure:
     """The chosen features or, with none chosen, the best marker of each of the largest regions."""
     roles = adata.var["role"].astype(str)
     drawn = list(roles.index[roles == "chosen"]) or list(roles.drop_duplicates().index[:_MAX_MARKERS])
@@ -41,10 +43,12 @@ def _maps(adata: AnnData, borders: Outlines, is_counts: bool) -> Figure:
     for feature in drawn:
         maps = {name: values[:, adata.var_names.get_loc(feature)] for name, values in layers.items()}
         maps = {name: displayed(values, is_counts) for name, values in maps.items()}
+        limits = value_limits(*maps.values())
         for name, values in maps.items():
             ax = axes.pop(0)
-            value_map(ax, adata.obsm["spatial"], values, UNITS[is_counts], value_limits(*maps.values()))
+            value_map(ax, adata.obsm["spatial"], values, UNITS[is_counts], limits)
             draw_outlines(ax, borders)
+            scale_bar(ax, scale)
             name = name if is_counts else name.replace("denoised", "median-filtered")
             role = "" if roles[feature] == "chosen" else f"\n({roles[feature]})"
             ax.set_title(f"{feature}, {name}{role}" if len(layers) > 1 else f"{feature}{role}")

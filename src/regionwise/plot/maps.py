@@ -1,6 +1,6 @@
 """Values at their places on the tissue, with true proportions and y pointing down as in an image."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -20,12 +20,12 @@ from regionwise.io.geojson import Outlines
 from regionwise.io.stored import tissue_slides
 from regionwise.names import region_order
 from regionwise.palette import colours
-from regionwise.spatial.neighbours import find_lattice
+from regionwise.spatial.neighbours import Lattice, find_lattice
 
 UNITS = {True: "log2(CPM + 1)", False: "% of ion current"}
 _SHADES = 48
 _MAX_DISCS = 30_000
-_MAX_RASTER_SIDE = 2_000
+_MAX_RASTER_SIDE = 700
 
 
 @dataclass(frozen=True)
@@ -43,41 +43,72 @@ class TissueImage:
         return None
 
 
-def paint(ax: Axes, xy: Array, rgba: Array, size: float = 0.95) -> None:
-    """Draw a disc of `size` spacings at each location, or a pixel where the locations form an image."""
-    known = np.isfinite(xy).all(axis=1)
-    xy, rgba = xy[known], rgba[known]
-    spacing = find_lattice(xy).spacing
-    low, high = xy.min(axis=0), xy.max(axis=0)
-    steps = (xy - low) / spacing
-    is_image = len(xy) > 1_000 and np.allclose(steps, np.round(steps), atol=0.01) and steps.max() < _MAX_RASTER_SIDE
+def paint(ax: Axes, xy: Array, values: Array, colour: Callable[[Array], Array], size: float = 0.95) -> None:
+    """Draw a disc of `size` spacings at each location, or pixels where locations form an image or are very many.
+
+    A pixel takes the mean of its locations' values, or one of them if they are whole numbers, which stand for classes.
+    """
+    if not (known := np.isfinite(xy).all(axis=1)).all():
+        xy, values = xy[known], values[known]
+    lattice, (low, high) = find_lattice(xy), bounds(xy)
+    steps = (xy[:: 1 + len(xy) // _MAX_DISCS] - low) / lattice.spacing
+    is_image = len(xy) > 1_000 and np.allclose(steps, np.round(steps), atol=0.01)
     if is_image or len(xy) > _MAX_DISCS:
-        cell = spacing if is_image else max(1.5 * spacing, (high - low).max() / _MAX_RASTER_SIDE)
-        column, row = np.round((xy - low) / cell).astype(int).T
-        raster = np.zeros((row.max() + 1, column.max() + 1, 4), np.float32)
-        raster[row, column] = rgba
-        left, top = low - cell / 2
+        cell = lattice.spacing * (1 if is_image else 4 if lattice.kind == "scattered" else 1.5)
+        cell *= np.ceil((high - low).max() / cell / _MAX_RASTER_SIDE) or 1
+        raster = _raster(xy, values, colour, low - lattice.spacing / 2, cell)
+        left, top = low - lattice.spacing / 2
         extent = (left, left + raster.shape[1] * cell, top + raster.shape[0] * cell, top)
         ax.imshow(raster, extent=extent, interpolation="nearest")
     else:
-        width = size * spacing
-        ax.add_collection(
-            EllipseCollection(
-                width,
-                width,
-                0,
-                units="xy",
-                offsets=xy,
-                offset_transform=ax.transData,
-                facecolors=rgba,
-                rasterized=True,
-            )
-        )
-    frame(ax, xy, spacing)
+        width = size * disc_width(lattice)
+        place: Any = {"units": "xy", "offsets": xy, "offset_transform": ax.transData}
+        ax.add_collection(EllipseCollection(width, width, 0, facecolors=colour(values), rasterized=True, **place))
+    frame(ax, np.array([low, high]), lattice.spacing)
+
+
+def disc_width(lattice: Lattice) -> float:
+    """Scattered cells have more room than the way to their nearest neighbour."""
+    return lattice.spacing * (1.5 if lattice.kind == "scattered" else 1)
+
+
+def _raster(xy: Array, values: Array, colour: Callable[[Array], Array], corner: Array, cell: float) -> Array:
+    column, row = (((xy[:, axis] - corner[axis]) / cell).astype(np.int32) for axis in (0, 1))
+    shape = row.max() + 1, column.max() + 1
+    pixel, shown = row * shape[1] + column, np.zeros(shape[0] * shape[1], values.dtype)
+    if values.dtype.kind == "f":
+        known = np.isfinite(values)
+        with np.errstate(invalid="ignore"):
+            shown = np.bincount(pixel, np.where(known, values, 0), len(shown)) / np.bincount(pixel, known, len(shown))
+    else:
+        shown[pixel] = values
+    raster = colour(shown).astype(np.float32)
+    raster[:, 3] = np.bincount(pixel, minlength=len(shown)) > 0
+    return raster.reshape(*shape, 4)
+
+
+def bounds(xy: Array) -> tuple[Array, Array]:
+    """The lowest and highest x and y. numpy is ten times slower at this along the first axis."""
+    return np.array([np.nanmin(axis) for axis in xy.T]), np.array([np.nanmax(axis) for axis in xy.T])
+
+
+def scale_bar(ax: Axes, microns_per_unit: float | None) -> None:
+    """Below the map, of a round length. Without a known scale there is none."""
+    if not microns_per_unit:
+        return
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    most = (right - left) * microns_per_unit / 4
+    length = max(n for n in np.array([1, 2, 5]) * 10 ** np.floor(np.log10(most)) if n <= most)
+    gap, end = 0.04 * max(right - left, bottom - top), left + length / microns_per_unit
+    ax.add_collection(LineCollection([[(left, bottom + gap), (end, bottom + gap)]], colors="black"), autolim=False)
+    ax.text(
+        end, bottom + gap, f" {length / 1000:g} mm" if length >= 1000 else f" {length:g} µm", va="center", fontsize=8
+    )
+    ax.set_ylim(bottom + 1.5 * gap, top)
 
 
 def frame(ax: Axes, xy: Array, margin: float | None = None) -> None:
-    low, high = np.nanmin(xy, axis=0), np.nanmax(xy, axis=0)
+    low, high = bounds(xy)
     margin = margin or find_lattice(xy[np.isfinite(xy).all(axis=1)]).spacing
     ax.set(xlim=(low[0] - margin, high[0] + margin), ylim=(high[1] + margin, low[1] - margin), aspect="equal")
     ax.set_axis_off()
@@ -92,12 +123,12 @@ def category_map(
     size: float = 0.95,
     palette: Mapping[str, str] | None = None,
 ) -> None:
-    spots = pd.Series(np.asarray(names, dtype=object)).astype(str)
-    palette = palette or colours(region_order(spots))
-    codes = pd.Categorical(spots, categories=list(palette)).codes
-    paint(ax, xy, to_rgba_array(list(palette.values()))[codes], size)
+    codes, distinct = pd.factorize(pd.Series(names), use_na_sentinel=False)
+    texts = list(map(str, distinct))
+    palette = palette or colours(region_order(texts))
+    paint(ax, xy, codes, to_rgba_array([palette.get(text, "white") for text in texts]).__getitem__, size)
     if legend:
-        sizes = spots.value_counts()
+        sizes = dict(zip(texts, np.bincount(codes), strict=True))
         category_legend(ax, {f"{name} ({sizes[name]:,})": colour for name, colour in palette.items() if name in sizes})
 
 
@@ -120,7 +151,7 @@ def value_map(
     scale = ScalarMappable(
         Normalize(*(limits or value_limits(values))), mpl.colormaps["viridis"].with_extremes(bad="black")
     )
-    paint(ax, xy, np.asarray(scale.to_rgba(np.ma.masked_invalid(values))))
+    paint(ax, xy, np.asarray(values, float), lambda shown: np.asarray(scale.to_rgba(np.ma.masked_invalid(shown))))
     if label is not None:
         _colour_bar(ax, scale, label)
 
@@ -176,7 +207,7 @@ def draw_outlines(ax: Axes, outlines: Outlines, palette: Mapping[str, str] | Non
 
 def height_for(xy: Array, width: float) -> float:
     """The height of a panel whose map is `width` wide, with room for a title."""
-    across, down = np.nanmax(xy, axis=0) - np.nanmin(xy, axis=0)
+    across, down = np.ptp(bounds(xy), axis=0)
     return 0.6 + width * float(np.clip(down / (across or 1), 0.4, 1.1))
 
 

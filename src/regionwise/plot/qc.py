@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from regionwise.api import state
 from regionwise.api.findings import Findings
 from regionwise.palette import BLUE, ORANGE, colours
-from regionwise.plot.maps import category_map, places, value_map
+from regionwise.plot.maps import category_map, places, scale_bar, value_map
 from regionwise.plot.style import panels
 
 
@@ -25,7 +25,7 @@ def draw(findings: Findings) -> Figure:
         histtype="stepfilled",
         label=["kept", "dropped"],
     )
-    histogram.set(xlabel=total, ylabel="spots" if is_counts else "pixels", title="Depth")
+    histogram.set(xlabel=total, ylabel=state.unit_of(findings.adata), title="Depth")
     histogram.legend()
 
     shown = table.index[:: 1 + len(table) // 20_000]
@@ -39,4 +39,6 @@ def draw(findings: Findings) -> Figure:
     palette = colours(["kept", *table.loc[~kept, "reason"].unique()])
     category_map(outcome, places(table), table["reason"].replace("", "kept"), palette=palette)
     outcome.set_title(f"{kept.sum():,} of {len(table):,} kept")
+    for ax in (depth_map, outcome):
+        scale_bar(ax, state.scale_of(findings.adata))
     return figure

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+import numpy as np
 import pandas as pd
 from anndata import AnnData
 from matplotlib.axes import Axes
@@ -9,6 +10,7 @@ from matplotlib.figure import Figure
 
 from regionwise.api.findings import Findings
 from regionwise.api.results import outlines_of
+from regionwise.api.state import scale_of
 from regionwise.arrays import Array
 from regionwise.errors import InputError, examples
 from regionwise.io.geojson import Outlines
@@ -22,7 +24,7 @@ _TITLES = {"region": "Regions", "confidence": "Confidence", "label": "Supplied l
 
 def draw(findings: Findings) -> Figure:
     table = findings.tables["regions"]  # it has the filtered spots too
-    return _overview(table, maps.places(table), findings.outlines, maps.TissueImage.from_uns(findings.adata.uns))
+    return _overview(table, maps.places(table), findings.outlines, findings.adata)
 
 
 @public
@@ -35,14 +37,15 @@ def regions(adata: AnnData, color: str | None = None, *, ax: Axes | None = None)
     if column not in adata.obs:
         raise InputError(f"the data have no column {column!r} (they have {examples(adata.obs, 8)})")
     if color is None and ax is None:
-        return _overview(adata.obs, xy, outlines_of(adata), maps.TissueImage.from_uns(adata.uns))
+        return _overview(adata.obs, xy, outlines_of(adata), adata)
     ax = ax or panels(1, 1, 4.6, maps.height_for(xy, 3.6), right=0.8)[1][0]
     _column_map(ax, xy, adata.obs[column])
+    maps.scale_bar(ax, scale_of(adata))
     return cast(Figure, ax.get_figure(root=True))
 
 
-def _overview(spots: pd.DataFrame, xy: Array, outlines: Outlines, image: maps.TissueImage | None) -> Figure:
-    columns = list(spots.filter(_TITLES))
+def _overview(spots: pd.DataFrame, xy: Array, outlines: Outlines, adata: AnnData) -> Figure:
+    columns, image = [name for name in _TITLES if name in spots], maps.TissueImage.from_uns(adata.uns)
     n = len(columns) + bool(image)
     figure, axes = panels(n, 2 if n == 4 else 3, 4.6, maps.height_for(xy, 3.6), right=0.8)
     if image:
@@ -50,9 +53,11 @@ def _overview(spots: pd.DataFrame, xy: Array, outlines: Outlines, image: maps.Ti
         maps.frame(ax, xy)
         maps.draw_image(ax, image)
         maps.draw_outlines(ax, outlines, colours(region_order(spots["region"].unique())))
+        maps.scale_bar(ax, scale_of(adata))
         ax.set_title("Outlines on the tissue image")
     for ax, column in zip(axes, columns, strict=True):
         _column_map(ax, xy, spots[column])
+        maps.scale_bar(ax, scale_of(adata))
     maps.draw_outlines(axes[0], outlines)
     return figure
 
@@ -62,6 +67,7 @@ def _column_map(ax: Axes, xy: Array, values: pd.Series) -> None:
     if pd.api.types.is_float_dtype(values):
         maps.value_map(ax, xy[known], values.to_numpy()[known], name, (0, 1) if name == "confidence" else None)
     else:
-        texts = values.astype(object).where(known, "").astype(str).replace("", NO_LABEL)
+        codes, distinct = pd.factorize(values)
+        texts = pd.Series(np.array([*(str(value) or NO_LABEL for value in distinct), NO_LABEL], object)[codes])
         maps.category_map(ax, xy, texts, palette=colours(category_order(name, texts.unique())))
     ax.set_title(_TITLES.get(name, name))

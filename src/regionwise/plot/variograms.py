@@ -20,7 +20,9 @@ def draw(findings: Findings) -> Figure:
     if not ions:
         say(axes[0], "No region has enough pixels for a variogram.")
     for ax, (ion, table) in zip(axes, ions, strict=False):
-        regional_curves(ax, table, order=region_codes(findings.adata)[1])
+        in_microns = {name: table[f"{name}_um"] for name in ("distance", "range") if f"{name}_um" in table}
+        regional_curves(ax, table.assign(**in_microns), order=region_codes(findings.adata)[1])
+        ax.set_xlabel("distance (µm)" if in_microns else "distance")
         ax.set_title(f"m/z {ion} (% of ion current)")
     return figure
 

@@ -9,6 +9,7 @@ from regionwise.arrays import Array, Sparse, scale_rows, totals, with_data
 from regionwise.statistics import robust_deviation
 
 MILLION = 1e6
+SHALLOW = 30  # counts
 _OUTLIER_DEVIATIONS = 4
 _MITOCHONDRIAL = re.compile(r"mt[-.:]", re.IGNORECASE)  # R turns MT-CO3 into MT.CO3
 
@@ -20,7 +21,7 @@ def is_mitochondrial(symbols: Iterable[str]) -> Array:
 def automatic_min_counts(depth: Array) -> float:
     """A spot is too shallow if it is an outlier on the log scale and also has under a tenth of the median."""
     logs = np.log(depth[depth > 0])
-    if not logs.size:
+    if not logs.size or np.median(logs) < np.log(SHALLOW):  # so few counts say nothing of quality
         return 1.0
     margin = max(_OUTLIER_DEVIATIONS * robust_deviation(logs), np.log(10))
     return float(max(1.0, np.ceil(np.exp(np.median(logs) - margin))))

@@ -4,30 +4,42 @@ scikit-learn's `randomized_svd` takes only a stored matrix, and centring would m
 """
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
-from regionwise.arrays import Array, Matrix, totals
+from regionwise.arrays import BLOCK_VALUES, Array, Matrix, row_view, totals
+from regionwise.parallel import each
 from regionwise.reduce.pca import leading_eigenvectors
 
 _OVERSAMPLING = 20
 _PASSES = 3
+_MOST_PARTS = 32  # for threads to share
 
 
 class Centred:
     """(values - exposure x mean) * gene scale / root of exposure, as products that keep the values sparse."""
 
     def __init__(self, values: Matrix, mean: Array, scale: Array | None = None, exposure: Array | None = None) -> None:
-        self.values, self.shape, self._mean = values, values.shape, mean
+        self.dtype, self.shape, self._mean = values.dtype, values.shape, mean
         self._scale = np.ones((len(mean), 1)) if scale is None else scale[:, None]
         self._root = (np.ones(values.shape[0]) if exposure is None else np.sqrt(exposure)).astype(values.dtype)[:, None]
+        n_parts = min(1 + values.size // (2 * BLOCK_VALUES), _MOST_PARTS)
+        edges = np.linspace(0, values.shape[0], n_parts + 1).astype(int)
+        values = sparse.csr_matrix(values) if sparse.issparse(values) else values
+        self._parts = [
+            (rows, row_view(values, rows) if sparse.issparse(values) else values[rows])
+            for rows in map(slice, edges, edges[1:])
+        ]
 
     def times(self, axes: Array) -> Array:
-        weights, dtype = axes * self._scale, self.values.dtype
-        return self.values @ weights.astype(dtype) / self._root - self._root * (self._mean @ weights).astype(dtype)
+        weights, dtype = axes * self._scale, self.dtype
+        centre, weights = (self._mean @ weights).astype(dtype), np.ascontiguousarray(weights, dtype)
+        parts = each(lambda part: part[1] @ weights / self._root[part[0]] - self._root[part[0]] * centre, self._parts)
+        return np.concatenate(parts)
 
     def transposed_times(self, scores: Array) -> Array:
-        scores = scores.astype(self.values.dtype)
-        return (self.values.T @ (scores / self._root) - np.outer(self._mean, self._root.T @ scores)) * self._scale
+        scores = scores.astype(self.dtype)
+        products = sum(each(lambda part: part[1].T @ (scores[part[0]] / self._root[part[0]]), self._parts))
+        return (products - np.outer(self._mean, self._root.T @ scores)) * self._scale
 
 
 def leading_space(

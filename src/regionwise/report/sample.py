@@ -12,7 +12,7 @@ from PIL import Image
 
 from regionwise import analyses
 from regionwise.api.findings import Findings
-from regionwise.api.state import is_counts, region_codes
+from regionwise.api.state import is_counts, region_codes, scale_of, unit_of
 from regionwise.errors import InputError
 from regionwise.palette import colours
 from regionwise.plot.maps import TissueImage
@@ -36,7 +36,7 @@ def write_report(findings: Findings, sample: str, data: str, figures: Mapping[st
     overview = {
         "sample": sample,
         "data": data,
-        "unit": "spots" if is_counts(adata) else "pixels",
+        "unit": unit_of(adata),
         "kept": adata.n_obs,
         "total": len(qc),
         "features": adata.n_vars,
@@ -69,7 +69,8 @@ def write_report(findings: Findings, sample: str, data: str, figures: Mapping[st
             for name, path in figures.items()
         },
         payload={
-            "map": map_data(regions, findings.shown, TissueImage.from_uns(adata.uns), is_counts(adata)),
+            "map": map_data(regions, findings.shown, TissueImage.from_uns(adata.uns), is_counts(adata))
+            | {"microns": scale_of(adata)},
             "tables": searchable,
         },
         max_rows=_MAX_ROWS,

@@ -10,12 +10,14 @@ import pandas as pd
 from anndata import AnnData
 from PIL import Image
 
-from regionwise.arrays import Array
+from regionwise.arrays import Array, group_sums
 from regionwise.names import FILTERED, category_order, region_order
 from regionwise.palette import colours
-from regionwise.plot.maps import UNITS, TissueImage, displayed, places, value_limits
-from regionwise.spatial.neighbours import find_lattice
+from regionwise.plot.maps import UNITS, TissueImage, disc_width, displayed, places, value_limits
+from regionwise.spatial.neighbours import Lattice, find_lattice
+from regionwise.spatial.tiles import centres, pitch, tiles
 
+_MAX_SPOTS, _MOST_TILES = 1_000_000, 500_000
 _MAX_NAMED_SPOTS = 50_000
 _MAX_VALUES = 16_000_000  # over all layers
 _MAX_IMAGE_SIDE = 2_000
@@ -24,8 +26,17 @@ _MAX_IMAGE_SIDE = 2_000
 def map_data(regions: pd.DataFrame, shown: AnnData, image: TissueImage | None, is_counts: bool) -> dict[str, Any]:
     """The rows of `shown` are the kept rows of `regions`, in order."""
     spots = regions[regions["region"] != FILTERED]
-    xy = places(spots)
-    lattice, low = find_lattice(xy), xy.min(axis=0)
+    xy, features = places(spots), {"measured": shown.X, **shown.layers}
+    lattice, side = find_lattice(xy), int(np.ceil(np.sqrt(len(xy) / _MOST_TILES))) if len(xy) > _MAX_SPOTS else 1
+    if side > 1:
+        lattice = Lattice("square", side * (lattice.spacing if lattice.kind == "square" else pitch(xy)))
+        tile = tiles(xy, lattice.spacing)
+        sizes, chosen = np.bincount(tile), np.zeros(tile.max() + 1, int)
+        chosen[tile] = np.arange(len(tile))
+        features = {name: group_sums(values, tile, len(sizes)) / sizes[:, None] for name, values in features.items()}
+        spots, corner = spots.iloc[chosen], xy.min(axis=0)
+        xy = corner + (np.floor((centres(xy, tile) - corner) / lattice.spacing + 0.013) + 0.5) * lattice.spacing
+    low = xy.min(axis=0)
     step = (np.ptp(xy, axis=0).max() or 1) / 65535
     layers = [_categories("Regions", spots["region"], region_order(spots["region"]))]
     if "confidence" in spots:
@@ -41,9 +52,7 @@ def map_data(regions: pd.DataFrame, shown: AnnData, image: TissueImage | None, i
         labels = spots["label"].replace("", "no label")
         layers.append(_categories("Supplied labels", labels, category_order("label", labels.unique())))
     for j, (feature, role) in enumerate(shown.var["role"][: max(1, _MAX_VALUES // (2 * len(xy)))].items()):
-        maps = {
-            name: displayed(values[:, j], is_counts) for name, values in {"measured": shown.X, **shown.layers}.items()
-        }
+        maps = {name: displayed(values[:, j], is_counts) for name, values in features.items()}
         layers.append(
             _scale(
                 f"{'' if is_counts else 'm/z '}{feature} ({role})", UNITS[is_counts], maps, value_limits(*maps.values())
@@ -53,8 +62,9 @@ def map_data(regions: pd.DataFrame, shown: AnnData, image: TissueImage | None, i
         "xy": _packed(np.round((xy - low) / step), "<u2"),
         "origin": low.tolist(),
         "step": step,
-        "spacing": lattice.spacing,
-        "square": lattice.kind == "square" and not is_counts,
+        "spacing": disc_width(lattice),
+        "square": lattice.kind == "square" and (side > 1 or not is_counts),
+        "tile_side": side,
         "ids": spots["spot"].tolist() if len(xy) <= _MAX_NAMED_SPOTS else None,
         "layers": layers,
         "ramp": [mpl.colors.to_hex(colour) for colour in mpl.colormaps["viridis"](np.arange(256))],

@@ -5,13 +5,17 @@ import contextlib
 import gc
 import logging
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from regionwise.errors import InputError
+from regionwise.names import PROGRESS_LOG
 
 NOTICE = "Note: "  # starts a line that `regionwise run` shows
+PROGRESS = "  ... "  # and so does this
+_PATIENCE = 15  # seconds, after which a job shows its progress
 _FAILURE = "FAILED: "
 
 logger = logging.getLogger("regionwise")
@@ -26,6 +30,7 @@ def job(snakemake: Any) -> Iterator[None]:
     logging.captureWarnings(True)
     logger.setLevel(logging.INFO)
     logger.info("%s started", snakemake.rule)
+    _show_progress(snakemake.wildcards.get("sample") or snakemake.rule)
     # Collecting garbage among freshly imported modules, and again on the way out, takes a third of a small job's time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
@@ -39,6 +44,13 @@ def job(snakemake: Any) -> Iterator[None]:
         log_failures(log, [f"sample {sample!r}: {cause}" if sample else cause])
         sys.exit(1)
     logger.info("%s finished", snakemake.rule)
+
+
+def _show_progress(name: str) -> None:
+    started, terminal = time.time(), logging.StreamHandler()
+    terminal.setFormatter(logging.Formatter(PROGRESS + "%(job)s: %(message)s", defaults={"job": name}))
+    terminal.addFilter(lambda record: record.created > started + _PATIENCE)
+    logging.getLogger(PROGRESS_LOG).addHandler(terminal)
 
 
 def log_failures(log: Path, causes: list[str]) -> None:

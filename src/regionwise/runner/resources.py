@@ -1,4 +1,4 @@
-"""Memory and time requests that follow the size of a job's input, and double on each retry."""
+"""Requests that follow the size of a job's input. Memory and time double on each retry."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Any
 
 Request = Callable[[Any, Any, int], int]
 _COMPRESSION = 20  # a gzipped table of counts is mostly zeros
+_MB_PER_THREAD, _MOST_THREADS = 200, 16
 
 
 def input_mb(files: Any) -> float:
@@ -19,3 +20,8 @@ def growing(base: float, per_input_mb: float = 0) -> Request:
         return round((base + per_input_mb * input_mb(input)) * 2 ** (attempt - 1))
 
     return request
+
+
+def by_size(wildcards: Any, input: Any) -> int:
+    """Threads. Small samples gain more from running side by side."""
+    return min(1 + int(input_mb(input) / _MB_PER_THREAD), _MOST_THREADS)

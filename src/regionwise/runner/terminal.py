@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from regionwise.runner.job import NOTICE
+from regionwise.runner.job import NOTICE, PROGRESS
 
 LOG = Path("results/logs/snakemake.log")
 _STEPS = {
@@ -18,7 +18,7 @@ _STEPS = {
     "annotate": "markers and names found",
     "report": "report written",
 }
-_SHOWN = ("regionwise: ", NOTICE, "Creating conda environment", "Nothing to be done")
+_SHOWN = ("regionwise: ", NOTICE, PROGRESS, "Creating conda environment", "Nothing to be done")
 _TAIL = 25
 
 

@@ -11,12 +11,12 @@ from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
 from regionwise.arrays import Array, Sparse
+from regionwise.io.tsv import write_tsv
 from regionwise.simulate.slides import (
     SimulatedSlide,
     gene_programmes,
     hexagonal_lattice,
     simulate_slide,
-    square_lattice,
 )
 
 _PIXELS_PER_SPACING = 100
@@ -98,7 +98,7 @@ def write_demo(folder: Path, labels: Path, gene_sets: Path, seed: int) -> None:
     inside = (((lattice - lattice.mean(axis=0)) / (np.ptp(lattice, axis=0) / 2)) ** 2).sum(axis=1) < 1
     programmes = gene_programmes(600, 4, rng, fold_change=10, marker_share=0.2)
     slide = simulate_slide(lattice[inside], programmes=programmes, seed=seed)
-    _write_labels(labels, write_space_ranger(folder, slide, lattice[~inside]), slide)
+    write_labels(labels, write_space_ranger(folder, slide, lattice[~inside]), slide.labels)
 
     symbols = np.array(gene_symbols(programmes.marks))
     sets = {
@@ -109,14 +109,5 @@ def write_demo(folder: Path, labels: Path, gene_sets: Path, seed: int) -> None:
     gene_sets.write_text("".join("\t".join([term, "simulated", *genes]) + "\n" for term, genes in sets.items()))
 
 
-def write_large(folder: Path, labels: Path, n_spots: int) -> None:
-    """18,000 genes in 6 regions: Visium's spots at 5,000 counts or, past its 4,992 spots, square bins at 300."""
-    side = int(np.ceil(np.sqrt(n_spots)))
-    lattice, depth = (hexagonal_lattice, 5000) if n_spots <= 4992 else (square_lattice, 300)
-    slide = simulate_slide(lattice(side, side)[:n_spots], n_regions=6, n_genes=18_000, depth=depth)
-    _write_labels(labels, write_space_ranger(folder, slide), slide)
-
-
-def _write_labels(path: Path, spots: list[str], slide: SimulatedSlide) -> None:
-    names = np.array(list(_LETTERS))[slide.labels + 1]
-    pd.DataFrame({"spot": spots, "label": names}).to_csv(path, sep="\t", index=False)
+def write_labels(path: Path, spots: list[str], labels: Array) -> None:
+    write_tsv(pd.DataFrame({"spot": spots, "label": np.array(list(_LETTERS), object)[labels + 1]}), path)

@@ -3,10 +3,12 @@
 import numpy as np
 from scipy import sparse
 
-from regionwise.arrays import Array, Sparse, blocks, scale_rows, totals, with_data
+from regionwise.arrays import BLOCK_VALUES, Array, Sparse, blocks, row_blocks, row_view, scale_rows, totals, with_data
+from regionwise.parallel import each
 from regionwise.spatial.neighbours import edges
 
 _IN_CACHE = 8
+_FEWEST_GENES = 64  # at a time
 
 
 def lag_covariance(graph: Sparse, values: Array) -> Array:
@@ -35,9 +37,13 @@ def residual_moments(counts: Sparse, depth: Array, graph: Sparse) -> tuple[Array
     root, shares = np.sqrt(depth), totals(counts, axis=0) / depth.sum()
     scaled = scale_rows(counts, 1 / root)
     upper, around = sparse.triu(graph, format="csr").astype(np.float32), graph @ root
-    columns, products = scaled.tocsc(), []
-    for genes in blocks(counts.shape[1], _IN_CACHE * counts.shape[0]):
-        block = columns[:, genes].toarray(order="C")
-        products.append(np.einsum("ij,ij->j", block, upper @ block))
-    lagged = np.concatenate(products) - shares * (around.astype(np.float32) @ scaled) + shares**2 * (around @ root) / 2
+    by_gene = each(lambda rows: row_view(scaled, rows).tocsc(), row_blocks(scaled))
+
+    def products(genes: slice) -> Array:
+        block = np.vstack([part[:, genes].toarray(order="C") for part in by_gene])
+        return np.einsum("ij,ij->j", block, upper @ block)
+
+    width = min(_IN_CACHE * counts.shape[0], BLOCK_VALUES // _FEWEST_GENES)
+    paired = np.concatenate(each(products, blocks(counts.shape[1], width)))
+    lagged = paired - shares * (around.astype(np.float32) @ scaled) + shares**2 * (around @ root) / 2
     return lagged, totals(with_data(scaled, scaled.data**2), axis=0) - shares**2 * depth.sum()

@@ -7,9 +7,13 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from regionwise.arrays import Array, Sparse
+from regionwise.arrays import Array, Sparse, blocks, row_blocks, row_view, stacked
+from regionwise.parallel import each
+from regionwise.spatial.tiles import in_windows
 
 SCATTERED_NEIGHBOURS = 6
+# An edge may be this many times the radius of the tighter of its two neighbourhoods, and of the usual one.
+_GAP, _WIDEST_GAP = 3.0, 6.0
 _ORDERED = 0.6  # bond order is 1 on a perfect lattice and near 0 for scattered points
 _PROBES = 20_000
 # In spacings: midway between the last ring of neighbours and the next ring.
@@ -24,7 +28,7 @@ class Lattice:
 
 def find_lattice(coordinates: Array) -> Lattice:
     """Tell the lattice from the symmetry of its shortest bonds, which survives rotation, jitter and holes."""
-    points = np.unique(coordinates, axis=0)
+    points = np.unique(in_windows(coordinates), axis=0)
     if len(points) < 2:
         return Lattice("scattered", 1.0)
     probes = points[:: 1 + len(points) // _PROBES]
@@ -44,9 +48,22 @@ def neighbour_graph(coordinates: Array) -> Sparse:
     """Symmetric 0/1 adjacency: 6 neighbours on a hexagonal lattice, 8 on a square one, else the 6 nearest."""
     lattice = find_lattice(coordinates)
     if lattice.kind == "scattered":
-        return nearest_graph(coordinates, SCATTERED_NEIGHBOURS)
+        return _without_gaps(nearest_graph(coordinates, SCATTERED_NEIGHBOURS), coordinates)
     most = 6 if lattice.kind == "hexagonal" else 8
     return nearest_graph(coordinates, most, _REACH[lattice.kind] * lattice.spacing)
+
+
+def _without_gaps(graph: Sparse, coordinates: Array) -> Sparse:
+    """A stray cell's nearest neighbours may lie across a lumen, or in two cores of a tissue array."""
+    if len(coordinates) <= SCATTERED_NEIGHBOURS:
+        return graph
+    pairs = graph.tocoo()
+    lengths = np.hypot(*(coordinates[pairs.row] - coordinates[pairs.col]).T)
+    radii = lengths[np.lexsort((lengths, pairs.row))[graph.indptr[:-1] + SCATTERED_NEIGHBOURS - 1]]
+    limits = np.minimum(_GAP * np.minimum(radii[pairs.row], radii[pairs.col]), _WIDEST_GAP * np.median(radii))
+    graph.data[lengths > limits] = 0
+    graph.eliminate_zeros()
+    return graph
 
 
 def side_graph(coordinates: Array) -> Sparse:
@@ -59,10 +76,14 @@ def side_graph(coordinates: Array) -> Sparse:
 
 def nearest_graph(coordinates: Array, neighbours: int, reach: float = np.inf) -> Sparse:
     """Join two points where either is among the other's nearest, and closer than `reach`."""
-    n = len(coordinates)
-    distances, nearest = KDTree(coordinates).query(coordinates, k=neighbours + 1, distance_upper_bound=reach)
-    rows, rank = np.nonzero(np.isfinite(distances) & (nearest != np.arange(n)[:, None]))
-    graph = sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, nearest[rows, rank])), shape=(n, n))
+    n, tree = len(coordinates), KDTree(coordinates)
+
+    def of(part: slice) -> Sparse:
+        distances, nearest = tree.query(coordinates[part], k=neighbours + 1, distance_upper_bound=reach)
+        rows, rank = np.nonzero(np.isfinite(distances) & (nearest != np.arange(part.start, part.stop)[:, None]))
+        return sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, nearest[rows, rank])), shape=(len(nearest), n))
+
+    graph = stacked(each(of, blocks(n, 4 * neighbours), "finding neighbours"))
     return graph.maximum(graph.T).tocsr()
 
 
@@ -70,6 +91,20 @@ def edges(graph: Sparse) -> tuple[Array, Array]:
     """The two ends of each edge, once."""
     upper = sparse.triu(graph, k=1).tocoo()
     return upper.row, upper.col
+
+
+def contracted(graph: Sparse, groups: Array) -> Sparse:
+    """Join two groups where any of their locations are joined."""
+    n = groups.max() + 1
+
+    def of(rows: slice) -> Sparse:
+        block = row_view(graph, rows)
+        first, second = np.repeat(groups[rows], np.diff(block.indptr)), groups[block.indices]
+        apart = first != second
+        return sparse.csr_matrix((np.ones(apart.sum(), np.float32), (first[apart], second[apart])), shape=(n, n))
+
+    joined = each(of, row_blocks(graph))
+    return sum(joined[1:], joined[0]).sign()
 
 
 def averaging(graph: Sparse) -> Sparse:

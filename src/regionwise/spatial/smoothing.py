@@ -4,10 +4,12 @@ import numpy as np
 from scipy import sparse
 
 from regionwise.arrays import Array, Sparse
+from regionwise.parallel import each, threads
 
 STRENGTHS = 2.0 ** np.arange(-5, 5)
 _ACCURACY = 1e-3
 _PROBES = 8
+_WORTH_THREADS = 50_000  # values
 
 
 def laplacian(graph: Sparse, mean_degree: float | None = None) -> Sparse:
@@ -18,7 +20,14 @@ def laplacian(graph: Sparse, mean_degree: float | None = None) -> Sparse:
 
 def smooth(roughness: Sparse, values: Array, strength: float) -> Array:
     """Solve (I + strength L) Z = values by Chebyshev iteration: a fixed, small number of sparse products."""
-    solution, step = values.astype(np.float32), np.float32(strength)
+    n_parts = min(threads(), values.shape[-1]) if values.ndim == 2 and values.size > _WORTH_THREADS else 1
+    if n_parts == 1:
+        return _solve(roughness, values, strength)
+    return np.hstack(each(lambda part: _solve(roughness, part, strength), np.array_split(values, n_parts, axis=1)))
+
+
+def _solve(roughness: Sparse, values: Array, strength: float) -> Array:
+    solution, step = values.astype(np.float32, order="C"), np.float32(strength)
     top = 1 + 2 * strength * float(roughness.diagonal().max(initial=0))  # the eigenvalues lie in [1, top]
     if top == 1:
         return solution

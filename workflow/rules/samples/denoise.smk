@@ -14,7 +14,7 @@ rule impute:
         "results/logs/samples/{sample}/impute.tsv"
     conda:
         CORE_ENV
-    threads: PROJECT.impute_threads
+    threads: lambda wildcards, input: max(PROJECT.impute_threads, by_size(wildcards, input))
     resources:
         mem_mb=growing(2000, 20),
         runtime=growing(30, 2),

@@ -53,6 +53,7 @@ rule preprocess:
         "results/logs/samples/{sample}/preprocess.tsv"
     conda:
         CORE_ENV
+    threads: by_size
     resources:
         mem_mb=growing(1000, 6),
         runtime=growing(10, 0.01),

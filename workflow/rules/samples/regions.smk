@@ -18,6 +18,7 @@ rule detect_regions:
         "results/logs/samples/{sample}/detect_regions.tsv"
     conda:
         CORE_ENV
+    threads: by_size
     resources:
         mem_mb=growing(1500, 4),
         runtime=growing(15, 0.05),

@@ -34,6 +34,7 @@ for modality in layout.MODALITIES:
             sample=one_of(PROJECT.names(modality)),
         conda:
             CORE_ENV
+        threads: by_size
         resources:
             mem_mb=growing(2500, 4),
             runtime=growing(15, 0.05),

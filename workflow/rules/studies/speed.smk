@@ -4,16 +4,17 @@
 rule simulate_large:
     """Slides for the speed and scale benchmarks."""
     output:
-        folder=directory("results/simulated/{spots}_spots"),
-        labels="results/simulated/{spots}_labels.tsv",
+        folder=directory("results/simulated/{spots}_{kind}"),
+        labels="results/simulated/{spots}_{kind}_labels.tsv",
     log:
-        "results/logs/simulate_{spots}.log",
+        "results/logs/simulate_{spots}_{kind}.log",
     wildcard_constraints:
         spots="[0-9]+",
+        kind="spots|bins|cells",
     conda:
         CORE_ENV
     resources:
-        mem_mb=lambda wildcards: 2000 + int(wildcards.spots) // 100,
+        mem_mb=lambda wildcards: 2000 + int(wildcards.spots) // (1000 if wildcards.kind == "bins" else 100),
         runtime=growing(30),
     params:
         code=code("studies/simulate_large.py"),
@@ -76,7 +77,7 @@ rule scale_benchmark:
         mem_mb=growing(500),
         runtime=growing(10),
     params:
-        samples=list(SAMPLES),
+        samples=[[name, str(sample.path)] for name, sample in SAMPLES.items()],
         code=code("studies/gather_usage.py"),
     script:
         "../../../scripts/studies/gather_usage.py"

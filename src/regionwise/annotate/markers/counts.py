@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse, special
 
 from regionwise.annotate.markers.comparison import Comparison
-from regionwise.arrays import Array, Matrix, Sparse, blocks, group_sums, totals, with_data
+from regionwise.arrays import Array, Matrix, Sparse, group_sums, row_blocks, row_view, totals, with_data
+from regionwise.parallel import each
 from regionwise.prepare.counts import MILLION
 
 _FAINT = 0.05  # counts a spot. Added to both sides for the ranking, since a gene that few spots show sets little apart
@@ -39,12 +40,14 @@ def _dispersion(scatter: Array, sums: Array) -> Array:
 
 def _sums_and_scatter(counts: Sparse, depth: Array, groups: Array, n_groups: int) -> tuple[Array, Array]:
     """Per group and gene: the sum of the counts, and of their squared distances from depth x the group's share."""
-    sums, squares, by_depth = np.zeros((3, n_groups, counts.shape[1]))
-    for rows in blocks(counts.shape[0], counts.nnz // counts.shape[0]):
-        block = counts[rows].astype(np.float64)
-        sums += group_sums(block, groups[rows], n_groups)
-        squares += group_sums(with_data(block, block.data**2), groups[rows], n_groups)
-        by_depth += group_sums(block.multiply(depth[rows, None]).tocsr(), groups[rows], n_groups)
+
+    def of(rows: slice) -> Array:
+        block = row_view(counts, rows)
+        y = block.data.astype(np.float64)
+        moments = y, y**2, y * np.repeat(depth[rows], np.diff(block.indptr))
+        return np.array([group_sums(with_data(block, moment), groups[rows], n_groups) for moment in moments])
+
+    sums, squares, by_depth = np.sum(each(of, row_blocks(counts)), axis=0)
     exposure, squared_depth = group_sums(np.column_stack([depth, depth**2]), groups, n_groups).T[:, :, None]
     shares = sums / np.maximum(exposure, 1)
     scatter = np.maximum(squares - 2 * shares * by_depth + shares**2 * squared_depth, 0)

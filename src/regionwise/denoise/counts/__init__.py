@@ -4,19 +4,44 @@
 it, `noise` sets how far a spot's own count is trusted, and `model` gives posterior means.
 """
 
+import numpy as np
 from scipy import sparse
 
-from regionwise.arrays import Array, Sparse
+from regionwise import parallel
+from regionwise.arrays import Array, Sparse, pooled
 from regionwise.denoise.base import Estimate, Slide
 from regionwise.denoise.counts.fit import fit
+from regionwise.spatial.neighbours import contracted, find_lattice
 from regionwise.spatial.smoothing import laplacian
+from regionwise.spatial.tiles import renumbered, tiles
+
+_MOST_BINS = 1_000_000
 
 
 def denoise(slide: Slide, *, seed: int = 0, threads: int = 1, max_rank: int = 50) -> Estimate:
-    labels = slide.regions()
-    model, strengths = fit(slide.counts, slide.depth, labels + 1, _within_regions(slide.graph, labels), max_rank, seed)
+    with parallel.using(threads):
+        counts, depth, labels, graph = slide.counts, slide.depth, slide.regions(), slide.graph
+        if (tile := _tiles(slide, labels)) is not None:
+            of_tiles = np.zeros(tile.max() + 1, int)
+            of_tiles[tile] = labels
+            counts, depth, labels, graph = (
+                pooled(counts, tile),
+                np.bincount(tile, depth),
+                of_tiles,
+                contracted(graph, tile),
+            )
+        model, strengths = fit(counts, depth, labels + 1, _within_regions(graph, labels), max_rank, seed)
+    model = model if tile is None else model.for_bins(tile, slide.depth)
     facts = {"rank": len(strengths), "smoothing": strengths, "clumping": model.clumping}
     return Estimate(lambda: model.cpm(slide.counts), facts, model)
+
+
+def _tiles(slide: Slide, labels: Array) -> Array | None:
+    """For very many bins, tiles that cross no border. Cells are never pooled, since each has its own type."""
+    if len(labels) <= _MOST_BINS or (lattice := find_lattice(slide.coordinates)).kind == "scattered":
+        return None
+    side = np.ceil(np.sqrt(2 * len(labels) / _MOST_BINS)) * lattice.spacing
+    return renumbered(tiles(slide.coordinates, side) * (labels.max() + 2) + labels + 1).astype(np.int32)
 
 
 def _within_regions(graph: Sparse, labels: Array) -> Sparse:

@@ -7,6 +7,7 @@ from regionwise.arrays import Array, Sparse
 from regionwise.denoise.counts import absence, loadings, noise
 from regionwise.denoise.counts.model import CountModel
 from regionwise.denoise.residuals import Residuals, gene_shares
+from regionwise.parallel import progress
 from regionwise.prepare.thinning import thin
 from regionwise.reduce.sketch import leading_components, orthonormal
 from regionwise.spatial.smoothing import smooth
@@ -29,10 +30,12 @@ def fit(
 
     train, test = thin(counts, KEEP, np.random.default_rng(seed))
     training, held_out = Residuals(train, KEEP * depth, spread), Residuals(test, (1 - KEEP) * depth, spread)
+    progress("finding factors")
     rank = min(max_rank, *counts.shape)
     components, axes = leading_components(training, rank, seed, oversampling=5)
     axes = orthonormal(loadings.shrink((axes * np.linalg.norm(components, axis=0)).astype(np.float32), shares))
     seen, unseen = training.scores(axes), held_out.scores(axes)
+    progress("smoothing the factors")
     kept, strengths, slopes = _choose(seen, unseen, roughness, depth)
 
     def model_of(residuals: Residuals, factors: Array) -> CountModel:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regionwise.arrays import Array, Sparse, blocks, totals
+from regionwise.arrays import Array, Sparse, blocks, row_view, totals
+from regionwise.parallel import each
 from regionwise.prepare.counts import MILLION
 
 _IN_CACHE = 16  # blocks this many times smaller than usual stay in the processor's cache
@@ -29,6 +30,7 @@ class CountModel:
     mean_depth: float
     gains: Array  # genes x regions; under 1 where a region lacks the gene
     clumping: float = 0.0
+    tile: Array | None = None  # each spot's row of `factors`, where bins were pooled for the fit
 
     @classmethod
     def of(cls, depth: Array, region: Array, factors: Array, shares: Array, loadings: Array) -> "CountModel":
@@ -60,8 +62,8 @@ class CountModel:
         chosen = slice(None) if genes is None else genes
         counts = counts if genes is None else counts[:, genes]
         values = np.empty(counts.shape, np.float32)
-        for rows in blocks(counts.shape[0], _IN_CACHE * counts.shape[1]):
-            self._posterior(counts, rows, chosen, values[rows])
+        parts = blocks(counts.shape[0], _IN_CACHE * counts.shape[1])
+        each(lambda rows: self._posterior(counts, rows, chosen, values[rows]), parts)
         return values
 
     def normalise(self, counts: Sparse) -> None:
@@ -70,10 +72,21 @@ class CountModel:
         row_totals[row_totals == 0] = MILLION * self.shares.sum()
         self.row_scale = np.ones(len(self.depth), np.float32)
         sides = np.column_stack([self.patterned, ~self.patterned]).astype(np.float32)
-        for rows in blocks(counts.shape[0], _IN_CACHE * counts.shape[1]):
-            block = np.empty((rows.stop - rows.start, counts.shape[1]), np.float32)
-            scaled, fixed = (self._posterior(counts, rows, slice(None), block) @ sides).T
-            self.row_scale[rows] = np.maximum(row_totals[rows] - fixed, 0) / np.maximum(scaled, 1e-12)
+
+        def scale(part: slice) -> None:
+            for within in blocks(part.stop - part.start, _IN_CACHE * counts.shape[1]):
+                rows = slice(part.start + within.start, part.start + within.stop)
+                block = np.empty((rows.stop - rows.start, counts.shape[1]), np.float32)
+                scaled, fixed = (self._posterior(counts, rows, slice(None), block) @ sides).T
+                self.row_scale[rows] = np.maximum(row_totals[rows] - fixed, 0) / np.maximum(scaled, 1e-12)
+
+        each(scale, blocks(*counts.shape), "scaling the denoised values")
+
+    def for_bins(self, tile: Array, depth: Array) -> "CountModel":
+        """A model of tiles, handed down to their bins. Each bin then sums to about a million, not exactly."""
+        depth = np.maximum(depth, 1).astype(np.float32)
+        per_bin = {"depth": depth, "region": self.region[tile], "row_scale": self.row_scale[tile], "tile": tile}
+        return replace(self, mean_depth=float(depth.mean()), clumping=0.0, **per_bin)
 
     def _posterior(self, counts: Sparse, rows: slice, genes: Array | slice, out: Array) -> Array:
         """CPM as (rate + v * count / depth) / (1 + v), with v = depth * rate / theta + clumping.
@@ -81,9 +94,9 @@ class CountModel:
         A gene without a pattern is treated as if every spot had the mean depth. Its zeros then all get one value,
         where otherwise they would fall with depth, and so correlate with every other such gene's.
         """
-        patterned, depth, seen = self.patterned[genes], self.depth[rows], counts[rows].tocoo()
+        patterned, depth, seen = self.patterned[genes], self.depth[rows], row_view(counts, rows).tocoo()
         sides = np.array([patterned, ~patterned], np.float32)
-        rate = np.matmul(self.factors[rows], self.loadings[genes].T, out=out)
+        rate = np.matmul(self.factors[rows if self.tile is None else self.tile[rows]], self.loadings[genes].T, out=out)
         rate += 1
         np.maximum(rate, FLOOR, out=rate)
         rate *= np.ascontiguousarray(self.gains[genes].T * self.shares[genes], np.float32)[self.region[rows]]

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from regionwise.arrays import BLOCK_VALUES, Array, Sparse, blocks, totals
+from regionwise.arrays import BLOCK_VALUES, Array, Sparse, row_blocks, row_view, totals
 from regionwise.denoise.counts.model import CountModel
+from regionwise.parallel import each
 
 _EXCESS_SPREAD = 0.1  # prior standard deviation of 1 / theta between genes
 _THETA_RANGE = (0.1, 1000.0)
@@ -14,12 +15,14 @@ _CLUMPING = (0.0, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 
 def dispersion(counts: Sparse, model: CountModel) -> Array:
     """Each gene's theta from E[y (y - 1) / mu] = mu (1 + 1 / theta), shrunk towards the median of informative genes."""
-    pairs = np.zeros(counts.shape[1])
-    for rows in blocks(counts.shape[0], model.factors.shape[1] * counts.nnz // counts.shape[0]):
-        block = counts[rows].tocoo()
+
+    def of(rows: slice) -> Array:
+        block = row_view(counts, rows).tocoo()
         repeated = block.data > 1
         spots, genes, y = block.row[repeated] + rows.start, block.col[repeated], block.data[repeated]
-        pairs += np.bincount(genes, y * (y - 1) / model.prior_mean(spots, genes), counts.shape[1])
+        return np.bincount(genes, y * (y - 1) / model.prior_mean(spots, genes), counts.shape[1])
+
+    pairs = sum(each(of, row_blocks(counts, max(model.factors.shape[1], 1))))
     molecules = np.maximum(totals(counts, axis=0), 1)
     excess, precision = pairs / molecules - 1, molecules**2 / counts.shape[0] / 2
     usual = max(np.median(excess[precision >= np.quantile(precision, 0.8)]), 0)

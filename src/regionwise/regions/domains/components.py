@@ -5,7 +5,20 @@ from functools import cached_property
 import numpy as np
 from scipy import linalg, sparse, special
 
-from regionwise.arrays import Array, Matrix, blocks, dense, detections, group_sums, scale_rows, totals, with_data
+from regionwise.arrays import (
+    Array,
+    Matrix,
+    Sparse,
+    blocks,
+    columns_of,
+    dense,
+    detections,
+    group_sums,
+    scale_rows,
+    totals,
+    with_data,
+)
+from regionwise.parallel import each
 from regionwise.reduce.pca import leading_eigenvectors
 from regionwise.reduce.sketch import principal_components
 from regionwise.regions.domains.patch import Patch
@@ -50,19 +63,24 @@ class Components:
         axes = axes[:, : max(np.count_nonzero(variances > edge), 2)]
         if len(features) == len(patch):
             return features @ axes.astype(np.float32)
-        parts = (self._scaled(self._logs(rows))[:, wanted] for rows in blocks(len(patch), len(self._genes)))
-        return np.vstack([part @ axes.astype(np.float32) for part in parts])
+        padded = np.zeros((len(self._genes), axes.shape[1]), np.float32)
+        padded[wanted] = axes
+        return np.vstack(
+            each(lambda rows: self._scaled(self._logs(rows)) @ padded, blocks(len(patch), 4 * len(padded)))
+        )
 
     @cached_property
     def _genes(self) -> Array:
         """Those whose residuals neighbours share."""
         patch, by_sample = self.patch, []
         seen = np.flatnonzero(detections(patch.values) >= min(5, len(patch) // 10 + 1))
-        counts = sparse.csr_matrix(patch.values)[:, seen]
+        counts = sparse.csr_matrix(
+            patch.values if len(seen) == patch.values.shape[1] else columns_of(patch.values, seen)
+        )
         for sample in range(patch.samples.max() + 1):
-            own = slice(None) if patch.samples.max() == 0 else patch.samples == sample
+            own = patch.samples == sample
             depth, graph = patch.depth[own], patch.graph[own][:, own]
-            lagged, squares = residual_moments(counts[own], depth, graph)
+            lagged, squares = residual_moments(counts if own.all() else counts[own], depth, graph)
             by_sample.append(lagged / np.maximum(squares, 1e-12) * len(depth) / np.sqrt(max(graph.nnz / 2, 1)))
         # The mean of the roots favours a pattern that all samples have over a strong one in a single sample.
         z = np.mean(np.sign(by_sample) * np.sqrt(np.abs(by_sample)), axis=0)
@@ -90,7 +108,7 @@ class Components:
     @cached_property
     def _from_depth(self) -> tuple[sparse.csr_matrix, Array, Array]:
         """The log-normalised counts; and what depth alone would give them, at a few depths."""
-        depth, counts = self.patch.depth, sparse.csr_matrix(self.patch.values)[:, self._genes]
+        depth, counts = self.patch.depth, sparse.csr_matrix(columns_of(self.patch.values, self._genes))
         target, grid = np.median(depth), np.geomspace(depth.min(), depth.max() + 1, _DEPTHS)
         logs, shares = scale_rows(counts, target / depth), totals(counts, axis=0) / depth.sum()
         np.log1p(logs.data, out=logs.data)
@@ -142,7 +160,17 @@ def with_pattern(scores: Array, patch: Patch) -> Array:
     kept = moran_z(graph, centred) > _COMPONENT_Z
     scores, centred = scores[:, kept], centred[:, kept]
     if not patch.is_counts and kept.sum() > 1:
-        noise = centred.T @ (graph.getnnz(axis=1)[:, None] * centred - graph @ centred) / graph.nnz
-        directions = linalg.eigh(centred.T @ centred, noise + 1e-9 * np.trace(noise) * np.eye(len(noise)))[1]
+        directions = linalg.eigh(centred.T @ centred, _noise(centred, graph))[1]
         scores = scores @ directions[:, ::-1][:, :_KEPT_OF_INTENSITIES]
     return scores
+
+
+def per_unit_of_noise(scores: Array, graph: Sparse) -> Array:
+    variances, axes = np.linalg.eigh(_noise(scores, graph))
+    return scores @ (axes / np.sqrt(variances))
+
+
+def _noise(scores: Array, graph: Sparse) -> Array:
+    """The covariance of the differences between neighbours."""
+    noise = scores.T @ (graph.getnnz(axis=1)[:, None] * scores - graph @ scores) / graph.nnz
+    return noise + 1e-9 * np.trace(noise) * np.eye(len(noise))

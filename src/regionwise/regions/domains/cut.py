@@ -9,8 +9,9 @@ import pandas as pd
 from scipy import sparse
 
 from regionwise.arrays import Array
+from regionwise.parallel import each, threads
 from regionwise.regions.base import by_size
-from regionwise.regions.domains import components, number
+from regionwise.regions.domains import borders, components, number
 from regionwise.regions.domains.mixture import Mixture
 from regionwise.regions.domains.offsets import sample_offsets
 from regionwise.regions.domains.patch import Patch
@@ -21,6 +22,8 @@ _PATIENCE = 4  # candidates tried past the best so far
 # Cross-validation asks for the smoothing that best predicts a spot. A region is broader than that.
 _BROADER = 3
 _FAR_BETTER = 0.8
+# From this much smoothing, a location differs far more from its neighbours than regions do, as cells of mixed types do.
+_MIXED = 12
 
 
 @dataclass
@@ -42,6 +45,10 @@ class Cutter:
             roughness = (
                 sparse.diags(np.sqrt(np.median(patch.depth) / patch.depth).clip(0.25, 4), dtype="f4") @ roughness
             )
+        self._is_mixed = patch.is_counts and self.strength >= _MIXED
+        if self._is_mixed:  # so that a shift in a rare type counts for as much as it tells
+            scores = components.per_unit_of_noise(scores, patch.graph)
+            scale = scores.std()
         self.scores = (scores / scale).astype(np.float32)
         self.smoothed = smooth(roughness, self.scores, self.strength)
         if patch.samples.max() > 0:
@@ -61,7 +68,22 @@ class Cutter:
     def _fit(self, starts: tuple[Array, ...]) -> Array:
         """The first start, unless the extreme spots are most of what there is to explain."""
         spreads = [np.sum(components.within_samples(self.smoothed, start) ** 2) for start in starts]
-        return by_size(self.mixture.fit(starts[-1] if spreads[-1] < _FAR_BETTER * spreads[0] else starts[0]))
+        labels = self.mixture.fit(starts[-1] if spreads[-1] < _FAR_BETTER * spreads[0] else starts[0])
+        if self._is_mixed and labels.max() > 0:
+            slopes, offsets = borders.discriminants(self.scores, labels, labels.max() + 1)
+            labels = borders.settled(self.scores @ slopes + offsets, labels, self.patch.graph, int(self.strength))
+        return by_size(labels)
+
+    def _candidates(self, most: int) -> Iterator[tuple[Array, dict[str, float]]]:
+        """For 1, 2, ... regions. Threads work ahead."""
+
+        def fitted(numbered: tuple[int, tuple[Array, ...]]) -> tuple[Array, dict[str, float]]:
+            labels = self._fit(numbered[1])
+            return labels, number.evidence(self.scores, self.patch.graph, self.patch.samples, labels, numbered[0])
+
+        waiting = enumerate(islice(self._starts(), most), start=1)
+        while batch := list(islice(waiting, threads())):
+            yield from each(fitted, batch)
 
     def into(self, n_regions: int) -> Array:
         *_, starts = islice(self._starts(), n_regions)
@@ -70,9 +92,9 @@ class Cutter:
     def search(self, fewest: int, most: int, min_size: int = 1) -> Search:
         """With no acceptable candidate of at least `fewest` regions, it chooses 1."""
         solutions, rows, acceptable, chosen = {}, [], [], 1
-        for n, starts in enumerate(islice(self._starts(), most), start=1):
-            labels = solutions[n] = self._fit(starts)
-            rows.append(number.evidence(self.scores, self.patch.graph, self.patch.samples, labels, n))
+        for n, (labels, evidence) in enumerate(self._candidates(most), start=1):
+            solutions[n] = labels
+            rows.append(evidence)
             acceptable += rows[-1:] if n >= fewest and np.bincount(labels).min() >= min_size else []
             if n >= (chosen := number.choose(acceptable)) + _PATIENCE:
                 break

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse, special
 
-from regionwise.arrays import Array, dense, detections, group_sums, totals, with_data
+from regionwise.arrays import Array, columns_of, dense, detections, group_sums, totals, with_data
 from regionwise.reduce.sketch import orthonormal, principal_components
 from regionwise.regions.domains.components import Components, within_samples
 from regionwise.regions.domains.patch import Patch
@@ -40,7 +40,7 @@ def _of_counts(patch: Patch, outside: Array | None) -> Array:
     genes = usable[np.argsort(-excess[usable], kind="stable")[:_GENES]]
     if not len(genes):
         return np.zeros((len(patch), 0))
-    values, spread, root = dense(counts[:, genes]), np.sqrt(squares[genes]), np.sqrt(depth)[:, None]
+    values, spread, root = dense(columns_of(counts, genes)), np.sqrt(squares[genes]), np.sqrt(depth)[:, None]
     n_samples = patch.samples.max() + 1
     own = group_sums(values, patch.samples, n_samples) / np.bincount(patch.samples, depth)[:, None]
     residuals = ((values / root - root * own[patch.samples]) / spread).astype(np.float32)

@@ -2,10 +2,12 @@
 
 import heapq
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from regionwise.arrays import Array, group_sums
+from regionwise.parallel import each, progress
 from regionwise.regions.domains import pattern, twins
 from regionwise.regions.domains.components import Components
 from regionwise.regions.domains.cut import Cutter
@@ -31,14 +33,10 @@ class _Candidate:
 def grow(patch: Patch, root: Split, max_subregions: int) -> list[Split]:
     """The root and the splits below it. The largest regions are split first, until there are enough parts."""
     splits, leaves, waiting = [root], root.labels.copy(), list[_Candidate]()
-    while len(root.names) < max_subregions:
-        latest = splits[-1]
-        for label, name in enumerate(latest.names):
-            spots = latest.spots[latest.labels == label]
-            if len(spots) >= 3 * _MIN_SPOTS and _level(name) < len(_MOST_PARTS) and len(root.names) > 1:
-                components = Components(patch.part(spots), _COMPONENTS)
-                if (z := pattern.pattern_z(components, _around(patch, spots, leaves))) > _ENOUGH:
-                    heapq.heappush(waiting, _Candidate(-len(spots), name, z, spots, components))
+    while 1 < len(root.names) < max_subregions:
+        for candidate in each(partial(_candidate, patch, leaves, splits[-1]), range(len(splits[-1].names))):
+            if candidate:
+                heapq.heappush(waiting, candidate)
         room, split = max_subregions - len(np.unique(leaves)), None
         while waiting and room > 0 and not split:
             split = _split(heapq.heappop(waiting), room + 1)
@@ -46,7 +44,17 @@ def grow(patch: Patch, root: Split, max_subregions: int) -> list[Split]:
             break
         leaves[split.spots] = leaves.max() + 1 + split.labels
         splits.append(split)
+        progress("region %s has %d parts", split.parent, len(split.names))
     return splits
+
+
+def _candidate(patch: Patch, leaves: Array, split: Split, label: int) -> _Candidate | None:
+    name, spots = split.names[label], split.spots[split.labels == label]
+    if len(spots) < 3 * _MIN_SPOTS or _level(name) >= len(_MOST_PARTS):
+        return None
+    components = Components(patch.part(spots), _COMPONENTS)
+    z = pattern.pattern_z(components, _around(patch, spots, leaves))
+    return _Candidate(-len(spots), name, z, spots, components) if z > _ENOUGH else None
 
 
 def _level(name: str) -> int:

@@ -59,6 +59,14 @@ const payload = JSON.parse(document.getElementById("payload").textContent);
     dots.getContext("2d").putImageData(frame, 0, 0);
   }
 
+  function showScale() {
+    const perPixel = data.microns * devicePixelRatio / view.scale;
+    const decade = 10 ** Math.floor(Math.log10(150 * perPixel));
+    const length = decade * [5, 2, 1].find((n) => n * decade <= 150 * perPixel);
+    const textContent = length >= 1000 ? `${length / 1000} mm` : `${Number(length.toPrecision(1))} µm`;
+    Object.assign(document.getElementById("scale"), { hidden: false, textContent }).style.width = `${length / perPixel}px`;
+  }
+
   let pending = false;
   function redraw() {
     if (pending) return;
@@ -66,6 +74,7 @@ const payload = JSON.parse(document.getElementById("payload").textContent);
     requestAnimationFrame(() => {
       pending = false;
       paintSpots();
+      if (data.microns) showScale();
       context.globalAlpha = 1;
       context.clearRect(0, 0, canvas.width, canvas.height);
       if (image.naturalWidth) context.drawImage(image, view.x, view.y, ...data.image.size.map((side) => side * view.scale));

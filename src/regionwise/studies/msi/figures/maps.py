@@ -39,7 +39,7 @@ def _overlay(ax: Axes, ions: anndata.AnnData) -> None:
     values = ions.layers.get("denoised", ions.X)[:, : len(_INKS)]
     strengths = np.column_stack([np.interp(image, value_limits(image), (0, 1)) for image in values.T])
     rgb = np.clip(strengths @ np.array(list(_INKS.values()))[: values.shape[1]], 0, 1)
-    paint(ax, ions.obsm["spatial"], np.column_stack([rgb, np.ones(len(rgb))]))
+    paint(ax, ions.obsm["spatial"], np.arange(len(rgb)), np.column_stack([rgb, np.ones(len(rgb))]).__getitem__)
     titled(ax, "a", "\n     ".join(f"m/z {ion} in {ink}" for ion, ink in zip(ions.var_names, _INKS, strict=False)))
 
 

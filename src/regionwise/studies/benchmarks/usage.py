@@ -1,0 +1,26 @@
+"""What each job of a run cost and, for a simulated slide, how right its regions are."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import adjusted_rand_score
+
+from regionwise.io.tsv import read_tsv
+
+
+def usage(samples: Sequence[Sequence[str]]) -> pd.DataFrame:
+    """`samples` are names and paths."""
+    rows = []
+    for sample, source in samples:
+        ari = _ari(Path("results/samples", sample, "regions.tsv"), Path(f"{source}_labels.tsv"))
+        for path in sorted(Path("results/logs/samples", sample).glob("*.tsv")):
+            rows.append((sample, path.stem, *read_tsv(path).loc[0, ["cpu_time", "max_rss", "s"]], ari))
+    return pd.DataFrame(rows, columns=["sample", "job", "cpu_seconds", "peak_mb", "seconds", "ari"])
+
+
+def _ari(found: Path, truth: Path) -> float:
+    if not (truth.is_relative_to("results/simulated") and truth.is_file()):
+        return np.nan
+    return adjusted_rand_score(read_tsv(truth)["label"].factorize()[0], read_tsv(found)["region"].factorize()[0])
