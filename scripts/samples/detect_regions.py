@@ -14,7 +14,10 @@ with job(snakemake):
     from regionwise.runner.fingerprint import digest
 
     with using(snakemake.threads):
-        adata, qc = anndata.read_h5ad(snakemake.input.prepared), read_tsv(snakemake.input.qc)
+        adata, qc = (
+            anndata.read_h5ad(snakemake.input.prepared),
+            read_tsv(snakemake.input.qc, ("spot", "x", "y", "reason")),
+        )
         own, output = snakemake.params.own, snakemake.output
         if not own or renames_regions(own):
             detect_regions(adata, threads=snakemake.threads, **snakemake.params.settings)

@@ -241,3 +241,12 @@ def test_real_samples_have_the_totals_that_their_instruments_list(data, path, sh
         np.testing.assert_array_equal(totals + adata.obs["control_counts"], listed)
     else:
         assert (totals + adata.obs["control_counts"] <= adata.obs["transcript_count"]).all()
+
+
+def test_quality_control_measures_the_controls_and_drops_cells_full_of_them(tmp_path):
+    counts = np.column_stack([np.full((12, 3), 40), np.ones(12), [50] + [1] * 11]).astype(int)
+    pd.DataFrame(counts, columns=[*GENES, "NegPrb1"]).assign(x=XY[:, 0], y=XY[:, 1]).to_csv(tmp_path / "a.csv")
+    adata = rw.preprocess(rw.read(tmp_path / "a.csv"))
+    facts = adata.uns["regionwise"]["qc"]
+    assert (adata.n_obs, facts["genes_at_background"]) == (11, 1)
+    assert (facts["control_share"], facts["control_rate"]) == pytest.approx((1 / 122, 4 / 121))

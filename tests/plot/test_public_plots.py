@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 import regionwise as rw
 from regionwise.palette import PALETTE
-from regionwise.simulate.slides import hexagonal_lattice, simulate_slide
+from regionwise.simulate.slides import hexagonal_lattice, simulate_slide, square_lattice
 
 
 @pytest.fixture(scope="module")
@@ -42,3 +42,13 @@ def test_features_are_found_in_any_case_or_refused(adata):
 def test_the_dot_plot_has_each_regions_best_marker(adata):
     best = rw.find_markers(adata).groupby("region")["feature"].first()
     assert [label.get_text() for label in rw.plot.markers(adata, n=1).axes[0].get_xticklabels()] == best.tolist()
+
+
+def test_the_scale_bar_is_as_long_as_it_says():
+    adata = as_adata(simulate_slide(square_lattice(20, 20), n_genes=50))
+    adata.obs["region"] = "1"
+    assert not rw.plot.regions(adata, "region").axes[0].texts
+    adata.uns["regionwise"] = {"microns_per_unit": 50}
+    [ax] = rw.plot.regions(adata, "region").axes
+    assert ax.texts[0].get_text() == " 200 µm"
+    assert np.ptp(ax.collections[-1].get_segments()[0][:, 0]) == pytest.approx(4)

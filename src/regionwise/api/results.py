@@ -12,7 +12,7 @@ from anndata import AnnData
 
 from regionwise.api import stored_model
 from regionwise.api.state import is_counts, region_codes
-from regionwise.arrays import dense, totals
+from regionwise.arrays import columns_of, dense, totals
 from regionwise.errors import InputError, examples
 from regionwise.io.geojson import Outlines
 from regionwise.prepare.channels import nearest_channel
@@ -71,7 +71,7 @@ def shown_features(adata: AnnData, markers: pd.DataFrame, chosen: Sequence[str],
 
     features = list(roles)
     shown = AnnData(
-        dense(adata.layers["cpm"][:, adata.var_names.get_indexer(features)]),
+        dense(columns_of(adata.layers["cpm"], adata.var_names.get_indexer(features))),
         obs=adata.obs.filter(["region"]),
         var=pd.DataFrame({"role": list(roles.values())}, index=features),
         obsm={"spatial": adata.obsm["spatial"]},

@@ -16,6 +16,7 @@ from regionwise.io.notes import note
 from regionwise.io.sections import NAMED_AS_SECTIONS
 from regionwise.io.text import MISSING, column_key
 from regionwise.names import set_aside
+from regionwise.spatial.tiles import in_windows
 
 _ENSEMBL_ID = re.compile(r"ENS[A-Z]*G\d+(\.\d+)?")
 _MONTH = "(mar|mär|mrz|sept?|oct|okt|dec|dez|nov|feb|apr)"
@@ -80,7 +81,7 @@ def settle_coordinates(adata: AnnData, source: Path, *, from_array: bool) -> Non
         raise InputError(
             f"{lost.sum()} of {adata.n_obs} spots have no coordinates in {source}: {examples(adata.obs_names[lost])}"
         )
-    if len(np.unique(xy[in_tissue] @ [1, 1j])) < 2 / 3 * in_tissue.sum():
+    if len(np.unique((probes := in_windows(xy[in_tissue])) @ [1, 1j])) < 2 / 3 * len(probes):
         raise InputError(
             f"many spots of {source} share their coordinates with another spot; "
             "if it holds several sections, name them in a column 'section'"

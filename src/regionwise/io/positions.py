@@ -1,7 +1,8 @@
 """Coordinates from the columns of a table, or from spot ids such as `7x15`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -43,10 +44,9 @@ def coordinate_columns(keys: Sequence[str]) -> tuple[str, str] | None:
     return pairs[0] if pairs else None
 
 
-def positions_in_ids(ids: Iterable[str]) -> Array | None:
-    matches = [_POSITION_ID.fullmatch(name) for name in ids]
-    positions = [match.groups() for match in matches if match]
-    return np.array(positions, dtype=np.float64) if positions and len(positions) == len(matches) else None
+def positions_in_ids(ids: Collection[str]) -> Array | None:
+    positions = [match.groups() for match in takewhile(bool, map(_POSITION_ID.fullmatch, ids)) if match]
+    return np.array(positions, dtype=np.float64) if positions and len(positions) == len(ids) else None
 
 
 def is_spot_id(name: str) -> bool:

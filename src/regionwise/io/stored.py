@@ -6,6 +6,7 @@ from typing import Any
 
 import anndata
 import h5py
+import pandas as pd
 from anndata import AnnData
 
 AnyPath = str | PathLike[str]
@@ -25,6 +26,9 @@ def write_additions(adata: AnnData, path: AnyPath, stages: Iterable[str], arrays
         return {name: part for name, part in parts.items() if name.startswith(arrays)}
 
     additions = {side: own(getattr(adata, side)) for side in _SIDES}
+    # Millions of spots' names take longer to read than all the rest.
+    tables = {name: part for name, part in additions["obsm"].items() if isinstance(part, pd.DataFrame)}
+    additions["obsm"] |= {name: table.reset_index(drop=True) for name, table in tables.items()}
     with h5py.File(path, "w") as file:
         records = {stage: adata.uns["regionwise"][stage] for stage in stages}
         anndata.io.write_elem(file, "additions", additions | {"records": records})
@@ -33,6 +37,8 @@ def write_additions(adata: AnnData, path: AnyPath, stages: Iterable[str], arrays
 def read_additions(adata: AnnData, path: AnyPath) -> None:
     additions = read_part(path, "additions")
     adata.uns["regionwise"] |= additions["records"]
+    tables = {name: part for name, part in additions["obsm"].items() if isinstance(part, pd.DataFrame)}
+    additions["obsm"] |= {name: table.set_axis(adata.obs_names) for name, table in tables.items()}
     for side in _SIDES:
         getattr(adata, side).update(additions[side])
 

@@ -1,9 +1,10 @@
 """The tables that the workflow writes and reads back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -57,21 +58,30 @@ def write_tsv(table: pd.DataFrame, path: str | PathLike[str], separator: str = "
 
 
 def _texts(column: pd.Series, separator: str) -> pa.Array:
-    """Each distinct value is written out once."""
+    if column.name in ("x", "y") and column.dtype == np.float64:  # to 12 digits
+        with np.errstate(divide="ignore"):
+            scale = 10.0 ** np.clip(11 - np.floor(np.log10(np.abs(column.to_numpy()))), 0, 22)
+        return pa.array(np.round(column * scale) / scale).cast(pa.string()).fill_null("")
+    if infer_dtype(column, skipna=False) == "string":
+        return _quoted(pa.array(column, pa.string()), separator)
     codes, values = pd.factorize(column)
     if values.dtype.kind == "f":
-        form = "%.12g" if column.name in ("x", "y") else "%.6g"  # six digits are plenty for a statistic
-        texts = pa.array([form % value for value in values.tolist()], pa.string())
+        words = [f"{value:.6g}" for value in values.tolist()]  # plenty for a statistic
     else:
-        words = map(str, values.tolist())
-        texts = pa.array(list(map(str.lower, words) if infer_dtype(values) == "boolean" else words), pa.string())
-        quoted = pc.binary_join_element_wise('"', pc.replace_substring(texts, '"', '""'), '"', "")
-        texts = pc.if_else(pc.match_substring_regex(texts, f'["\r\n{separator}]'), quoted, texts)
-    return texts.take(pa.array(codes, mask=codes < 0)).fill_null("")
+        words = [str(value).lower() if isinstance(value, bool | np.bool_) else str(value) for value in values.tolist()]
+    return _quoted(pa.array(words, pa.string()), separator).take(pa.array(codes, mask=codes < 0)).fill_null("")
 
 
-def read_tsv(path: str | PathLike[str]) -> pd.DataFrame:
-    table = pd.read_csv(path, sep="\t", dtype=dict.fromkeys(_TEXT_COLUMNS, str), keep_default_na=False, na_values=[""])
+def _quoted(texts: pa.Array, separator: str) -> pa.Array:
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(texts, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(texts, f'["\r\n{separator}]'), quoted, texts)
+
+
+def read_tsv(path: str | PathLike[str], columns: Collection[str] | None = None) -> pd.DataFrame:
+    """With `columns`, only those of them that it has."""
+    missing = {"keep_default_na": False, "na_values": [""]}
+    wanted = columns and columns.__contains__
+    table = pd.read_csv(path, sep="\t", usecols=wanted, dtype=dict.fromkeys(_TEXT_COLUMNS, str), **missing)
     return table.fillna({name: "" for name in _TEXT_COLUMNS if name in table})
 
 

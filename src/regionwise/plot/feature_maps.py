@@ -10,12 +10,15 @@ from regionwise.annotate.markers import no_markers
 from regionwise.api import state
 from regionwise.api.findings import Findings
 from regionwise.api.results import outlines_of, shown_features
+from regionwise.arrays import group_sums
 from regionwise.errors import InputError, examples
 from regionwise.io.geojson import Outlines
 from regionwise.plot.maps import UNITS, displayed, draw_outlines, height_for, scale_bar, value_limits, value_map
 from regionwise.plot.style import panels, public
+from regionwise.spatial.tiles import centres, pitch, tiles
 
 _MAX_MARKERS = 6
+_TILES = 100_000
 
 
 def draw(findings: Findings) -> Figure:
@@ -39,14 +42,19 @@ def _maps(adata: AnnData, borders: Outlines, is_counts: bool, scale: float | Non
     roles = adata.var["role"].astype(str)
     drawn = list(roles.index[roles == "chosen"]) or list(roles.drop_duplicates().index[:_MAX_MARKERS])
     layers = {"measured": adata.X} | dict(adata.layers)
-    figure, axes = panels(len(drawn) * len(layers), 4, 3.3, height_for(adata.obsm["spatial"], 2.4), right=0.75)
+    xy = adata.obsm["spatial"]
+    if len(xy) > 4 * _TILES:  # the logarithm of one shallow bin shows little
+        tile = tiles(xy, np.sqrt(len(xy) / _TILES) * pitch(xy))
+        xy, sizes = centres(xy, tile), np.bincount(tile)[:, None]
+        layers = {name: group_sums(values, tile, len(sizes)) / sizes for name, values in layers.items()}
+    figure, axes = panels(len(drawn) * len(layers), 4, 3.3, height_for(xy, 2.4), right=0.75)
     for feature in drawn:
         maps = {name: values[:, adata.var_names.get_loc(feature)] for name, values in layers.items()}
         maps = {name: displayed(values, is_counts) for name, values in maps.items()}
         limits = value_limits(*maps.values())
         for name, values in maps.items():
             ax = axes.pop(0)
-            value_map(ax, adata.obsm["spatial"], values, UNITS[is_counts], limits)
+            value_map(ax, xy, values, UNITS[is_counts], limits)
             draw_outlines(ax, borders)
             scale_bar(ax, scale)
             name = name if is_counts else name.replace("denoised", "median-filtered")

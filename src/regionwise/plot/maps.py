@@ -54,7 +54,7 @@ def paint(ax: Axes, xy: Array, values: Array, colour: Callable[[Array], Array], 
     steps = (xy[:: 1 + len(xy) // _MAX_DISCS] - low) / lattice.spacing
     is_image = len(xy) > 1_000 and np.allclose(steps, np.round(steps), atol=0.01)
     if is_image or len(xy) > _MAX_DISCS:
-        cell = lattice.spacing * (1 if is_image else 4 if lattice.kind == "scattered" else 1.5)
+        cell = lattice.spacing * (1 if is_image else 5 if lattice.kind == "scattered" else 1.5)
         cell *= np.ceil((high - low).max() / cell / _MAX_RASTER_SIDE) or 1
         raster = _raster(xy, values, colour, low - lattice.spacing / 2, cell)
         left, top = low - lattice.spacing / 2

@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
 
 from regionwise.api import state
 from regionwise.api.findings import Findings
@@ -26,6 +27,7 @@ def draw(findings: Findings) -> Figure:
         label=["kept", "dropped"],
     )
     histogram.set(xlabel=total, ylabel=state.unit_of(findings.adata), title="Depth")
+    histogram.yaxis.set_major_formatter(EngFormatter(sep=""))
     histogram.legend()
 
     shown = table.index[:: 1 + len(table) // 20_000]

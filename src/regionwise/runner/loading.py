@@ -24,7 +24,7 @@ def load_sample(files: Mapping[str, Any]) -> tuple[AnnData, dict[str, Any]]:
     regions = paths.pop("regions")
     tables = {name: read_tsv(path) for name, path in paths.items()}
     if digest(regions) == adata.uns["regionwise"]["regions"]["digest"]:
-        tables["regions"] = read_tsv(regions)
+        tables["regions"] = read_tsv(regions, None if "qc" in tables else FOUND_COLUMNS)  # only the report shows it all
         take_regions(adata, tables["regions"])
     else:
         _take_edited(adata, regions, tables)

@@ -59,7 +59,7 @@ def _contours(
     distances, nearest = tree.query(cells, distance_upper_bound=max(farthest, step), workers=threads())
     bare = distances >= np.maximum(np.append(reach, 0)[nearest], step)
     if smallest_hole:
-        gaps = ndimage.label(bare)[0]
+        gaps = ndimage.label(bare := ndimage.binary_opening(bare, iterations=2, border_value=1))[0]
         bare &= np.bincount(gaps.ravel())[gaps] * step**2 > smallest_hole * spacing**2
     owner = np.where(bare, -1, np.append(labels, -1)[nearest])
 

@@ -83,6 +83,27 @@ rule scale_benchmark:
         "../../../scripts/studies/gather_usage.py"
 
 
+rule time_threads:
+    """Regions and denoising on one thread and on two. It takes every core, so that nothing runs beside it."""
+    input:
+        "results/work/{sample}/prepared.h5ad",
+    output:
+        "results/benchmarks/{sample}/threads.tsv",
+    log:
+        "results/logs/samples/{sample}/time_threads.log",
+    conda:
+        CORE_ENV
+    threads: workflow.cores
+    resources:
+        mem_mb=growing(2000, 6),
+        runtime=growing(30, 0.1),
+    params:
+        seed=SEED,
+        code=code("studies/time_threads.py", regions.METHODS["domains"].module, denoise.METHODS["counts"].module),
+    script:
+        "../../../scripts/studies/time_threads.py"
+
+
 rule cost_benchmark:
     """The CPU time of a whole run on the sheet's samples, beside that of an earlier commit."""
     input:
