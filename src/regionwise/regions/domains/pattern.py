@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse, special
 
-from regionwise.arrays import Array, columns_of, dense, detections, group_sums, totals, with_data
+from regionwise.arrays import Array, blocks, columns_of, dense, detections, group_sums, totals, with_data
+from regionwise.parallel import each
 from regionwise.reduce.sketch import orthonormal, principal_components
 from regionwise.regions.domains.components import Components, within_samples
 from regionwise.regions.domains.patch import Patch
@@ -40,15 +41,22 @@ def _of_counts(patch: Patch, outside: Array | None) -> Array:
     genes = usable[np.argsort(-excess[usable], kind="stable")[:_GENES]]
     if not len(genes):
         return np.zeros((len(patch), 0))
-    values, spread, root = dense(columns_of(counts, genes)), np.sqrt(squares[genes]), np.sqrt(depth)[:, None]
-    n_samples = patch.samples.max() + 1
-    own = group_sums(values, patch.samples, n_samples) / np.bincount(patch.samples, depth)[:, None]
-    residuals = ((values / root - root * own[patch.samples]) / spread).astype(np.float32)
+    chosen, spread = sparse.csr_matrix(columns_of(counts, genes)), np.sqrt(squares[genes])
+    own = group_sums(chosen, patch.samples, patch.samples.max() + 1) / np.bincount(patch.samples, depth)[:, None]
+    known = np.zeros((len(genes), 0), np.float32)
     if outside is not None and len(outside):
         known = orthonormal(((outside[:, genes] - shares[genes]) / spread).T).astype(np.float32)
-        residuals -= residuals @ known @ known.T
-    axes = principal_components(residuals[:: 1 + len(patch) // _FITTED_SPOTS], _COMPONENTS, patch.seed)[1]
-    return residuals @ axes.astype(np.float32)
+
+    def residuals(rows: slice) -> Array:
+        root = np.sqrt(depth[rows])[:, None]
+        plain = ((dense(chosen[rows]) / root - root * own[patch.samples[rows]]) / spread).astype(np.float32)
+        return plain - plain @ known @ known.T
+
+    fitted = residuals(slice(None, None, 1 + len(patch) // _FITTED_SPOTS))
+    axes = principal_components(fitted, _COMPONENTS, patch.seed)[1].astype(np.float32)
+    if len(fitted) == len(patch):
+        return fitted @ axes
+    return np.vstack(each(lambda rows: residuals(rows) @ axes, blocks(len(patch), 8 * len(genes))))
 
 
 def _of_intensities(components: Components, outside: Array | None) -> Array:
