@@ -250,3 +250,20 @@ def test_quality_control_measures_the_controls_and_drops_cells_full_of_them(tmp_
     facts = adata.uns["regionwise"]["qc"]
     assert (adata.n_obs, facts["genes_at_background"]) == (11, 1)
     assert (facts["control_share"], facts["control_rate"]) == pytest.approx((1 / 122, 4 / 121))
+
+
+def test_spaces_around_a_gene_make_no_second_gene_and_totals_are_refused(tmp_path):
+    table = molecules()
+    clean = rw.read(write_gem(tmp_path / "a.gem.gz", table)).to_df()
+    table.loc[:20, "geneID"] += " "
+    pd.testing.assert_frame_equal(rw.read(write_gem(tmp_path / "b.gem.gz", table)).to_df(), clean)
+    table.loc[len(table)] = ["Total", *table.iloc[:, 1:].sum()]
+    with pytest.raises(rw.InputError, match="row of totals"):
+        rw.read(write_gem(tmp_path / "c.gem.gz", table))
+
+
+def test_merscope_columns_may_be_in_any_order(tmp_path):
+    for file in merscope(tmp_path / "in").glob("*.csv"):
+        table = pd.read_csv(file, dtype=str).rename(columns={"Unnamed: 0": "EntityID"})
+        table[[*table.columns[1:], table.columns[0]]].to_csv(file, index=False)
+    assert_is_the_sample(rw.read(tmp_path / "in"))

@@ -23,6 +23,7 @@ _OPEN_QUOTE = re.compile(r'(^|[\t;,])"([^"]|"")*$')
 _PREVIEW_LINES = 60
 _HEAD_BYTES = 1_000_000
 MISSING = frozenset({"", "na", "nan", "n/a", "#n/a", "null"})
+SUMS = frozenset({"total", "totals", "grand_total", "sum"})  # what a spreadsheet calls a row of them
 
 
 @contextmanager

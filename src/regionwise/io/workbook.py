@@ -1,6 +1,6 @@
 """An Excel workbook of plain tables, written a column at a time.
 
-XlsxWriter goes cell by cell, and takes eight times as long: several seconds for one slide's markers.
+XlsxWriter goes cell by cell, and takes 13 times as long: several seconds for one slide's markers.
 """
 
 import re

@@ -203,6 +203,9 @@ def draw_outlines(ax: Axes, outlines: Outlines, palette: Mapping[str, str] | Non
             else {"colors": "black", "linewidths": 0.6 * thin}
         )
         ax.add_collection(LineCollection(rings, rasterized=len(rings) > 500, **style), autolim=False)
+        if rings:  # they reach further from loose cells than the frame does
+            low, high = bounds(np.vstack([*rings, np.transpose([ax.get_xlim(), ax.get_ylim()])]))
+            ax.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]))
 
 
 def height_for(xy: Array, width: float) -> float:

@@ -57,8 +57,8 @@ def _overview(spots: pd.DataFrame, xy: Array, outlines: Outlines, adata: AnnData
         ax.set_title("Outlines on the tissue image")
     for ax, column in zip(axes, columns, strict=True):
         _column_map(ax, xy, spots[column])
+        maps.draw_outlines(ax, outlines if column == "region" else {})
         maps.scale_bar(ax, scale_of(adata))
-    maps.draw_outlines(axes[0], outlines)
     return figure
 
 

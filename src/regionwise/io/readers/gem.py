@@ -15,7 +15,7 @@ from regionwise.io.layouts import GEM_COUNTS, GEM_GENES
 from regionwise.io.long_tables import chunks
 from regionwise.io.notes import describe_locations, note, read_facts
 from regionwise.io.readers import Request
-from regionwise.io.text import TextTable, numbered_lines, open_table
+from regionwise.io.text import SUMS, TextTable, column_key, numbered_lines, open_table
 from regionwise.limits import check_input_size
 
 _PITCH = 0.5  # micrometres between nanoballs
@@ -42,13 +42,16 @@ def _binned(table: TextTable, bin_size: int = 50) -> AnnData:
         # A table that is binned already may count in nanoballs or in its own bins.
         step = step or (own_size if np.ptp(x % own_size) or np.ptp(y % own_size) else 1)
         keys, ids = y * step // side * _WIDTH + x * step // side, chunk[gene].cat
-        genes, bins = genes.union(ids.categories, sort=False), bins.union(pd.unique(keys), sort=False)
+        listed = ids.categories.str.strip()
+        genes, bins = genes.union(listed.unique(), sort=False), bins.union(pd.unique(keys), sort=False)
         if "genename" in chunk:
             named = chunk.drop_duplicates(gene).dropna()
-            symbols |= dict(zip(named[gene], named["genename"], strict=True))
-        places = bins.get_indexer(keys).astype(np.int32), genes.get_indexer(ids.categories).astype(np.int32)[ids.codes]
+            symbols |= dict(zip(named[gene].str.strip(), named["genename"].str.strip(), strict=True))
+        places = bins.get_indexer(keys).astype(np.int32), genes.get_indexer(listed).astype(np.int32)[ids.codes]
         parts.append(sparse.csr_matrix((counts.astype(np.float32), places)).tocoo())
         check_input_size(len(bins), len(genes), sum(part.nnz for part in parts))
+    if column_key(last := listed[ids.codes.iloc[-1]]) in SUMS and (ids.codes == ids.codes.iloc[-1]).sum() == 1:
+        raise InputError(f"{table.path} ends with a row of totals, {last!r}; delete it")
     values, rows, columns = (np.concatenate([getattr(part, name) for part in parts]) for name in ("data", "row", "col"))
     ranks = (np.argsort(index.argsort()).astype(np.int32) for index in (bins, genes))  # whatever the order of the rows
     matrix = sparse.csr_matrix((values, (next(ranks)[rows], next(ranks)[columns])), shape=(len(bins), len(genes)))

@@ -16,10 +16,9 @@ from regionwise.io.notes import note
 from regionwise.io.readers import Request
 from regionwise.io.side_tables import read_spot_table
 from regionwise.io.table_body import read_body
-from regionwise.io.text import MISSING, TextTable, column_key, is_number, numbered, open_table
+from regionwise.io.text import MISSING, SUMS, TextTable, column_key, is_number, numbered, open_table
 from regionwise.limits import check_input_size
 
-_SUMS = {"total", "totals", "grand_total", "sum"}
 _ROW_NAMES = {"", "unnamed_0", "index"}
 _FEATURE_COLUMNS = {"gene", "genes", "gene_id", "gene_name", "symbol", "gene_symbol", "feature", "mz", "m_z"}
 
@@ -102,7 +101,7 @@ def _assemble(values: Sparse, obs: pd.DataFrame, var: pd.DataFrame, path: Path, 
     else:
         raise InputError(f"{path} has neither spot ids nor x and y columns")
     obs = obs.drop(columns=[key for key in obs if key.startswith("column_") or key in _ROW_NAMES])
-    if sums := [name for name in (ids[0], ids[-1], *var["name"].iloc[[0, -1]]) if column_key(name) in _SUMS]:
+    if sums := [name for name in (ids[0], ids[-1], *var["name"].iloc[[0, -1]]) if column_key(name) in SUMS]:
         raise InputError(f"{path} has a row or column {sums[0]!r}, which would count as data; delete it")
     adata = AnnData(values, obs=obs.set_axis(np.arange(len(obs)).astype(str)))
     adata.obs_names = ids
