@@ -1,8 +1,11 @@
 # regionwise's settings, at their defaults. config/README.md in its manual explains every one.
 samples: config/demo.tsv # the sample sheet
 gene_sets: [] # GMT files, for enrichment
+cell_types: [] # your own lists of markers, for naming regions
+compounds: null # a table of formulas or masses, for putative identities of ions
 seed: 0
 joint: false # also find regions shared by all samples, and compare conditions
+covariates: [] # columns of the sheet that this comparison allows for
 
 qc: # for counts; "auto" drops only empty spots and clear outliers
   min_counts: auto
@@ -53,6 +56,11 @@ markers:
   min_fold_change: 1.5
   max_p_adjusted: 0.01
   correct_ties: true
+
+identities: # of ions, if compounds are given
+  polarity: null # or positive, or negative; null takes the file's word
+  ppm: 5
+  adducts: [] # such as ["+H", "+K"]; by default, all the common ones
 
 impute:
   method: counts # or mist, or none

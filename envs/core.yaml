@@ -7,6 +7,7 @@ dependencies:
   - h5py=3.16.0
   - jinja2=3.1.6
   - matplotlib-base=3.11.2
+  - molmass=2026.1.8
   - numba=0.68.0
   - numpy=2.4.6
   - pandas=2.3.3

@@ -11,9 +11,8 @@ with job(snakemake):
     from regionwise.runner.loading import load_sample
 
     with using(snakemake.threads):
-        findings = Findings(
-            *load_sample(snakemake.input), snakemake.params.settings, list(map(Path, snakemake.input.gene_sets))
-        )
+        files = {kind: list(map(Path, snakemake.input.get(kind, []))) for kind in analyses.FILES}
+        findings = Findings(*load_sample(snakemake.input), snakemake.params.settings, files)
         records = findings.adata.uns["regionwise"]
         rows = analyses.to_run(records["modality"])
         for row in rows.values():

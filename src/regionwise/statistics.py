@@ -1,6 +1,7 @@
-"""Two functions of scipy.stats, whose import would add half a second to each of a sample's jobs."""
+"""Functions of scipy.stats, whose import would add half a second to each of a sample's jobs."""
 
 import numpy as np
+from scipy import special
 
 from regionwise.arrays import Array
 
@@ -18,3 +19,14 @@ def benjamini_hochberg(p_values: Array) -> Array:
     order = np.argsort(-p, axis=-1)
     adjusted = np.minimum.accumulate(np.take_along_axis(p, order, -1) * n / np.arange(n, 0, -1), axis=-1)
     return np.take_along_axis(adjusted, np.argsort(order, axis=-1), -1)
+
+
+def hypergeometric_tail(hits: Array, population: int, marked: Array, drawn: int) -> Array:
+    """The chance of at least `hits` marked items among those drawn, for each of several numbers of marked ones."""
+
+    def log_ways(n: Array | int, k: Array | int) -> Array:
+        return special.gammaln(np.add(n, 1)) - special.gammaln(np.add(k, 1)) - special.gammaln(np.subtract(n, k) + 1)
+
+    k = np.arange(min(drawn, marked.max()) + 1)[:, None]
+    logs = log_ways(marked, k) + log_ways(population - marked, drawn - k) - log_ways(population, drawn)
+    return np.minimum(np.where(k >= hits, np.exp(logs), 0).sum(axis=0), 1)

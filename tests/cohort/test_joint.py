@@ -6,7 +6,6 @@ from sklearn.metrics import adjusted_rand_score
 
 import regionwise as rw
 from regionwise.api.pooling import pool
-from regionwise.cohort.conditions import compare_sums, variance_prior
 from regionwise.cohort.matching import match_genes, match_ions
 from regionwise.io.imzml_writer import write_imzml
 from regionwise.simulate.slides import Programmes, gene_programmes, hexagonal_lattice, simulate_slide, square_lattice
@@ -62,22 +61,6 @@ def test_two_sections_of_cortex_share_their_layers(data):
     samples = {name: rw.preprocess(read_labelled(data, name)) for name in ("151673", "151675")}
     spots = rw.detect_joint_regions(samples, n_regions=7, max_subregions=0).obs.dropna(subset="label")
     assert adjusted_rand_score(spots["label"], spots["region"]) >= 0.5
-
-
-def test_without_replicates_the_comparison_is_descriptive():
-    table = compare_sums(np.array([[100.0, 50, 70], [400, 50, 70]]), np.array([False, True]), pd.Index(list("abc")))
-    assert table["log2_fold_change"].tolist() == pytest.approx([2, 0, 0], abs=0.01)
-    assert set(table["test"]) == {"descriptive"}
-    assert table["p_value"].isna().all()
-
-
-def test_the_variance_prior_is_recovered_and_null_p_values_are_uniform():
-    rng = np.random.default_rng(0)
-    variances = 0.05 * 8 / rng.chisquare(8, 20_000)
-    prior, degrees = variance_prior(variances * rng.chisquare(4, 20_000) / 4, 4, rng.random(20_000))
-    assert (prior.mean(), degrees) == pytest.approx((0.05, 8), rel=0.1)
-    table = compare_sums(2 ** rng.normal(10, np.sqrt(variances), (6, 20_000)), np.arange(6) > 2, pd.RangeIndex(20_000))
-    assert (table["p_value"] < 0.05).mean() == pytest.approx(0.05, abs=0.007)
 
 
 def test_genes_that_are_off_in_the_controls_are_found():

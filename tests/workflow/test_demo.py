@@ -22,7 +22,7 @@ def test_the_planted_regions_markers_and_gene_sets_are_found(checkout):
     assert (markers["feature"].str[0] == markers["region"].map(truth)).mean() > 0.9
     best = read_tsv(folder / "enrichment.tsv").groupby("region")["term"].first()
     assert best.to_dict() == ("Programme " + truth).to_dict()
-    assert len(list(folder.glob("figures/*.png"))) == len(list(folder.glob("figures/*.pdf"))) == 7
+    assert len(list(folder.glob("figures/*.png"))) == len(list(folder.glob("figures/*.pdf"))) == 10
 
 
 def test_a_second_run_does_nothing(checkout):

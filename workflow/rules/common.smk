@@ -12,7 +12,7 @@ if (CHECKOUT := Path(str(workflow.current_basedir)).parents[1] / "src").is_dir()
 
 from regionwise import analyses
 from regionwise.runner import layout, outdated
-from regionwise.runner.bundle import ROOT
+from regionwise.home import ROOT
 from regionwise.runner.code_hash import code
 from regionwise.runner.layout import one_of
 from regionwise.runner.project import Project

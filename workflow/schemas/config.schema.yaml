@@ -5,7 +5,10 @@ additionalProperties: false
 properties:
   samples: { type: string }
   gene_sets: &names { type: array, items: { type: string } }
+  cell_types: *names
   data_mirror: &optional_name { type: [string, "null"] }
+  compounds: *optional_name
+  covariates: *names
   seed: { type: integer, minimum: 0, maximum: 2000000000 }
   joint: { type: boolean }
 
@@ -97,6 +100,14 @@ properties:
       min_fold_change: { type: number, minimum: 1 }
       max_p_adjusted: { type: number, exclusiveMinimum: 0, maximum: 1 }
       correct_ties: { type: boolean }
+
+  identities:
+    type: object
+    additionalProperties: false
+    properties:
+      polarity: { enum: [positive, negative, null] }
+      ppm: { type: number, exclusiveMinimum: 0, maximum: 1000 }
+      adducts: *names
 
   impute:
     type: object

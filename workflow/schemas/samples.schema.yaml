@@ -1,7 +1,6 @@
 $schema: https://json-schema.org/draft/2020-12/schema
-description: One row of the sample sheet. Every cell is text, and empty cells are left out.
+description: One row of the sample sheet. Every cell is text, and empty cells are left out. Other columns are notes or covariates.
 type: object
-additionalProperties: false
 required: [sample, path]
 properties:
   sample: { type: string, description: a name }
@@ -16,3 +15,5 @@ properties:
   section: { type: string, description: a name }
   regions: { type: string, description: a file or a column's name }
   microns_per_unit: { type: string, pattern: '^(?=.*[1-9])[0-9]*[.,]?[0-9]+$', description: a number above 0 }
+  polarity: { type: string, description: positive or negative }
+  pair: { type: string, description: a name }

@@ -18,6 +18,7 @@ class Analysis:
     tables: tuple[str, ...] = ()
     figures: Mapping[str, Method] = field(default_factory=dict)  # a figure's label is its caption
     settings: tuple[str, ...] = ()  # the sections of the configuration that it reads
+    files: tuple[str, ...] = ()  # the settings, and columns of the sheet, that name files for it
     modalities: tuple[str, ...] = ("st", "msi")
     always_written: bool = False  # its tables exist, though empty, for the other modality too
 
@@ -52,6 +53,7 @@ ANALYSES = {
         "Markers",
         ("markers", "subregion_markers"),
         {
+            "markers": _figure("marker_dots:draw", "Each region's leading markers, in every region."),
             "volcano": _figure("volcano_plots:draw", "Each region against the other regions. Markers are red."),
             "features": _figure("feature_maps:draw", "Chosen features or leading markers, measured and denoised."),
         },
@@ -62,8 +64,37 @@ ANALYSES = {
         "Enrichment",
         ("enrichment",),
         {"enrichment": _figure("enrichment:draw", "The most significant gene sets among each region's markers.")},
+        files=("gene_sets",),
         modalities=("st",),
         always_written=True,
+    ),
+    "spatial_features": Analysis(
+        _run("spatial_features"),
+        "Spatial patterns",
+        ("spatial_features", "spatial_features_by_region"),
+        {"patterns": _figure("pattern_maps:draw", "The patterns that spatially variable features share.")},
+    ),
+    "borders": Analysis(
+        _run("borders"),
+        "Borders",
+        ("border_features", "region_contacts", "edge_distances"),
+        {"borders": _figure("border_profiles:draw", "Which regions touch, and the leading features across borders.")},
+    ),
+    "ions": Analysis(
+        _run("ions"),
+        "Spectra and isotopes",
+        ("mean_spectra", "ions"),
+        {"spectra": _figure("region_spectra:draw", "The mean spectrum of each region.")},
+        modalities=("msi",),
+    ),
+    "identities": Analysis(
+        _run("identities"),
+        "Putative identities",
+        ("identities",),
+        {"identities": _figure("identity_errors:draw", "Matches beside those of decoy adducts, and their errors.")},
+        settings=("identities",),
+        files=("compounds",),
+        modalities=("msi",),
     ),
     "variograms": Analysis(
         _run("variograms"),
@@ -73,8 +104,9 @@ ANALYSES = {
         settings=("figures",),
         modalities=("msi",),
     ),
-    "names": Analysis(_run("names"), tables=("region_names", "region_tree")),
+    "names": Analysis(_run("names"), tables=("region_names", "region_tree"), files=("cell_types",)),
 }
+FILES = [kind for row in ANALYSES.values() for kind in row.files]
 
 
 def to_run(modality: str) -> dict[str, Analysis]:

@@ -10,8 +10,8 @@ from regionwise.io.gmt import library_name
 
 def run(findings: Findings) -> dict[str, pd.DataFrame]:
     table, libraries = (
-        enrich(findings.tables["markers"], findings.gene_sets),
-        list(map(library_name, findings.gene_sets)),
+        enrich(findings.tables["markers"], findings.files["gene_sets"]),
+        list(map(library_name, findings.files["gene_sets"])),
     )
     methods = (
         f"Markers were tested for over-representation in {', '.join(libraries)} by a hypergeometric test in GSEApy "

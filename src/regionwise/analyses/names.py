@@ -1,20 +1,18 @@
-"""A suggested name for each region."""
+"""A suggested name for each region and subregion."""
 
 import pandas as pd
 
-from regionwise.annotate.naming import suggest_names
 from regionwise.api import stored_tree
 from regionwise.api.findings import Findings
-from regionwise.api.state import is_counts
+from regionwise.api.naming import name_regions
 
 
 def run(findings: Findings) -> dict[str, pd.DataFrame]:
-    tables, prefix = findings.tables, "" if is_counts(findings.adata) else "m/z "
-    adata, nodes = findings.adata, stored_tree.nodes(findings.adata)
-    named = suggest_names(adata.obs, tables["markers"], tables["enrichment"], prefix)
-    if adata.uns["regionwise"]["regions"]["method"] == "own":
-        named["name"] = named["name"].where(named["region"].str.isdigit(), named["region"])
-    leading = tables["subregion_markers"].groupby("region")["feature"].agg(lambda own: ", ".join(own[:2]))
-    names = pd.concat([named.set_index("region")["name"], f"High {prefix}" + leading.astype(object)])
-    nodes.insert(3, "name", nodes["region"].map(names).fillna("No markers"))
-    return {"region_names": named, "region_tree": nodes}
+    adata, tables = findings.adata, findings.tables
+    markers = pd.concat([tables["markers"], *filter(len, [tables["subregion_markers"]])])
+    named = name_regions(adata, findings.files["cell_types"], markers=markers, isotopes=tables.get("ions"))
+    tree = named.merge(stored_tree.nodes(adata))
+    return {
+        "region_names": named.loc[named["parent"] == "", ["region", "spots", "name", "evidence", "cell_type"]],
+        "region_tree": tree[["region", "parent", "spots", "name", *stored_tree.EVIDENCE, "evidence", "cell_type"]],
+    }

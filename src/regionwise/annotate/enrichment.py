@@ -39,7 +39,11 @@ def enrich(markers: pd.DataFrame, gene_sets: Iterable[str | PathLike[str]]) -> p
 def _test(genes: list[str], sets: dict[str, list[str]], spelling: dict[str, str]) -> pd.DataFrame:
     import gseapy  # slow to import, and many runs have no gene sets
 
-    found = gseapy.enrich(genes, gene_sets=sets, background=list(spelling), cutoff=1.0, no_plot=True).results
+    def marked(names: Iterable[str]) -> list[str]:
+        return [f"G{name}" for name in names]  # it finds nothing among names that are numbers, as Entrez ids are
+
+    options = {"gene_sets": {term: marked(own) for term, own in sets.items()}, "background": marked(spelling)}
+    found = gseapy.enrich(marked(genes), **options, cutoff=1.0, no_plot=True).results
     hits = [sorted(set(genes).intersection(sets[term])) for term in found["Term"]]
     table = pd.DataFrame(
         {

@@ -1,45 +1,54 @@
 """A suggested name for each region, with the evidence for it."""
 
 import re
-from typing import Any
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from regionwise.names import NO_REGION, region_order
+from regionwise.annotate.cell_types import Match
 
-_MAX_P_ADJUSTED = 0.01
-_MIN_OVERLAP = 3
+_SHOWN = 6  # genes
+_SAYS_LITTLE = re.compile(r"Gm\d{3}|\w+Rik$|A[CLP]\d{6}|LINC\d|LOC\d|ENS[A-Z]*G\d")
 
 
 def suggest_names(
-    spots: pd.DataFrame, markers: pd.DataFrame, enrichment: pd.DataFrame, prefix: str = ""
+    regions: Sequence[str],
+    markers: Mapping[str, list[str]],
+    types: Mapping[str, list[Match]],
+    features: pd.Index,
+    prefix: str = "",
 ) -> pd.DataFrame:
-    """The most significant term that no other region has taken, or else the leading markers.
+    """A region's cell types, or else its leading markers. `prefix` goes before a feature, as "m/z " does."""
+    rows = []
+    kinds = {region: " + ".join(match.name for match in types.get(region, [])) for region in regions}
+    in_all, on_top = Counter(kinds.values()), Counter(kinds[region] for region in regions if region.isdigit())
+    for region in regions:
+        own, name = markers.get(region, []), kinds[region]
+        telling = sorted(own[:_SHOWN], key=lambda feature: bool(_SAYS_LITTLE.match(feature)))
+        if not name:
+            name = f"High {prefix}{', '.join(telling[:2])}" if own else "No markers"
+        elif own and (on_top if region.isdigit() else in_all)[name] > 1:
+            name += f", high {telling[0]}"
+        said = [_for_type(match, features) for match in types.get(region, [])]
+        rows.append((region, name, " ".join([*said, _for_markers(own, prefix)]), kinds[region]))
+    return pd.DataFrame(rows, columns=["region", "name", "evidence", "cell_type"])
 
-    `spots` has each spot's `region`, and may flag likely `background`. `prefix` goes before a feature, as "m/z " does.
-    """
-    regions = spots["region"].astype("category").cat.rename_categories(str)
-    sizes, rows = regions.value_counts(), []
-    bare = spots.get("background", regions.isna()).astype(float).groupby(regions, observed=True).mean()
-    names: dict[str, Any] = {}
-    convincing = enrichment[(enrichment["p_adjusted"] < _MAX_P_ADJUSTED) & (enrichment["overlap"] >= _MIN_OVERLAP)]
-    for term in convincing.sort_values("p_adjusted", kind="stable").itertuples():
-        if term.region not in names and all(term.term != taken.term for taken in names.values()):
-            names[term.region] = term
-    for region in region_order(set(bare.index) - set(NO_REGION)):
-        own = markers.loc[markers["marker"].astype(bool) & (markers["region"] == region), "feature"].tolist()
-        name = f"High {prefix}{', '.join(own[:2])}" if own else "No markers"
-        evidence = (
-            f"{len(own):,} markers, led by {prefix}{', '.join(own[:5])}." if own else "No feature is clearly raised."
-        )
-        if term := names.get(region):
-            name = re.sub(r"\s*\(GO:\d+\)$", "", term.term)
-            evidence += (
-                f" {term.overlap} of this term's {term.set_size} genes are markers "
-                f"({term.library}, adjusted p = {term.p_adjusted:.1g})."
-            )
-        if bare[region] > 0.5:
-            name = "Likely background"
-            evidence += f" {bare[region]:.0%} of its pixels are like the rim's, and lack most of the tissue's ions."
-        rows.append((region, sizes[region], name, evidence))
-    return pd.DataFrame(rows, columns=["region", "spots", "name", "evidence"])
+
+def told_apart(names: pd.Series, regions: pd.Series) -> pd.Series:
+    """In a table that is read back, a repeated name would merge regions."""
+    return names.where(~names.duplicated(), names + " (" + regions + ")")
+
+
+def _for_type(match: Match, features: pd.Index) -> str:
+    genes = ", ".join(features[match.genes[:_SHOWN]]) + (", ..." if len(match.genes) > _SHOWN else "")
+    return (
+        f"{match.name}: {len(match.genes)} of its {match.measured} measured genes are raised ({genes}; "
+        f"adjusted p = {match.p_adjusted:.1g}; list: {', '.join(match.sources)})."
+    )
+
+
+def _for_markers(own: list[str], prefix: str) -> str:
+    if not own:
+        return "No feature is a marker."
+    return f"{len(own):,} marker{'s' * (len(own) > 1)}, led by {prefix}{', '.join(own[:5])}."

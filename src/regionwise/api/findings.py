@@ -18,7 +18,7 @@ class Findings:
     adata: AnnData
     tables: dict[str, pd.DataFrame]
     settings: Mapping[str, Any] = field(default_factory=dict)  # sections of the configuration
-    gene_sets: list[Path] = field(default_factory=list)
+    files: Mapping[str, list[Path]] = field(default_factory=dict)  # the user's own, such as gene sets
 
     @cached_property
     def outlines(self) -> Outlines:

@@ -10,7 +10,7 @@ from regionwise.annotate.markers import counts, marker_table, no_markers, rank_s
 from regionwise.annotate.markers.comparison import Comparison
 from regionwise.annotate.spatial_test import spatial_test
 from regionwise.api import stored_tree
-from regionwise.api.state import apart, is_counts, record, region_codes, require_preprocessed
+from regionwise.api.state import apart, codes_of, is_counts, record, region_codes, require_preprocessed
 from regionwise.arrays import Array, Matrix, columns_of, totals
 from regionwise.errors import InputError, examples
 from regionwise.names import UNASSIGNED
@@ -41,10 +41,10 @@ class _Test:
 
     def table(self, labels: pd.Series, names: list[str], others: list[str], twins: pd.DataFrame | None) -> pd.DataFrame:
         """Rows for `names`. The spots of `others` only count as the rest, and any further spots not at all."""
-        groups, n_groups = _codes(labels, names + others), len(names + others)
+        groups, n_groups = codes_of(labels, names + others), len(names + others)
         if n_groups < 2:
             return no_markers()
-        relabelled = None if twins is None else np.array([_codes(twins[half], names + others) for half in twins])
+        relabelled = None if twins is None else np.array([codes_of(twins[half], names + others) for half in twins])
         used = groups >= 0
         rows = slice(None) if used.all() else used
         raw, groups = _rows(self.adata.X, rows), groups[rows]
@@ -156,11 +156,6 @@ def find_subregion_markers(
     return tested.stacked(
         [tested.table(labels, names, [], twins) for labels, names, twins in stored_tree.splits(adata)]
     )
-
-
-def _codes(labels: pd.Series, names: list[str]) -> Array:
-    known = pd.Categorical(labels)
-    return np.append(pd.Index(names).get_indexer(known.categories.astype(str)), -1)[known.codes]
 
 
 def _rows(values: Matrix, rows: Array | slice) -> Matrix:

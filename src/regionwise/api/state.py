@@ -37,7 +37,7 @@ def scale_of(adata: AnnData) -> float | None:
 
 def graph_of(adata: AnnData) -> Sparse:
     """The neighbour graph in `obsp`. It is built again if the spots have been moved or subset since."""
-    xy = np.ascontiguousarray(adata.obsm["spatial"], dtype=np.float64)
+    xy = np.ascontiguousarray(apart(adata))
     checksum = zlib.crc32(xy.tobytes())
     if GRAPH not in adata.obsp or adata.uns.get("regionwise", {}).get("neighbours", {}).get("checksum") != checksum:
         adata.obsp[GRAPH] = neighbour_graph(xy)
@@ -56,9 +56,14 @@ def region_codes(adata: AnnData, column: str = "region") -> tuple[Array, list[st
         advice = "call regionwise.detect_regions first" if column == "region" else f"they have {examples(adata.obs, 8)}"
         raise InputError(f"the data have no column {column!r}; {advice}")
     spots = pd.Categorical(adata.obs[column]).remove_unused_categories()
-    texts = spots.categories.astype(str)
-    names = [name for name in region_order(texts) if name not in (ISOLATED, UNASSIGNED)]
-    return np.append(pd.Index(names).get_indexer(texts), -1)[spots.codes], names
+    names = [name for name in region_order(spots.categories.astype(str)) if name not in (ISOLATED, UNASSIGNED)]
+    return codes_of(spots, names), names
+
+
+def codes_of(labels: pd.Series | pd.Categorical, names: list[str]) -> Array:
+    """Each label's place among the names, or -1."""
+    known = pd.Categorical(labels)
+    return np.append(pd.Index(names).get_indexer(known.categories.astype(str)), -1)[known.codes]
 
 
 def apart(adata: AnnData) -> Array:

@@ -15,6 +15,7 @@ class SpectraFile:
     has_one_axis: bool = True
     has_mobility: bool = False  # then a spectrum lists each ion once for every step of ion mobility
     pixel_size: float | None = None  # micrometres
+    polarity: str | None = None
 
     def spectra(self) -> Iterator[Spectrum]:
         return self.read(range(len(self.pixels)))

@@ -12,6 +12,12 @@ _HOMES = {
     "features": "feature_maps",
     "markers": "marker_dots",
     "volcano": "volcano_plots",
+    "patterns": "pattern_maps",
+    "borders": "border_profiles",
+    "spectra": "region_spectra",
+    "identities": "identity_errors",
+    "composition": "cohort",
+    "changes": "cohort",
 }
 
 __all__ = list(_HOMES)

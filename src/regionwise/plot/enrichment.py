@@ -17,7 +17,11 @@ _MAX_ODDS = 100
 
 
 def draw(findings: Findings) -> Figure:
-    libraries = list(findings.tables["enrichment"].groupby("library", sort=False))
+    return by_library(findings.tables["enrichment"])
+
+
+def by_library(terms: pd.DataFrame) -> Figure:
+    libraries = list(terms.groupby("library", sort=False))
     heights = [max(2.4, 1 + 0.36 * len(top_terms(table))) for _, table in libraries] or [2.0]
     figure = new_figure(8.5, sum(heights))
     axes = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]

@@ -3,24 +3,39 @@
 seaborn's scatter plot would draw the same, and importing it costs a second in every sample's report.
 """
 
+import textwrap
+
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 from matplotlib.figure import Figure
 
+from regionwise.api.findings import Findings
 from regionwise.api.markers import find_markers
 from regionwise.plot.style import new_figure, public, say
 
 _AREA = 110  # of a dot whose feature is in every spot
 
 
+def draw(findings: Findings) -> Figure:
+    names = findings.tables["region_names"]
+    return _dots(findings.tables["markers"], 4, dict(zip(names["region"], names["name"], strict=True)))
+
+
 @public
 def markers(adata: AnnData, table: pd.DataFrame | None = None, *, n: int = 4) -> Figure:
     """The `n` best markers of each region. `table` is from `regionwise.find_markers`, which by default is called."""
-    table = find_markers(adata) if table is None else table
-    leading = list(table[table["marker"]].groupby("region", sort=False).head(n)["feature"].unique())
+    return _dots(find_markers(adata) if table is None else table, n, {})
+
+
+def _dots(table: pd.DataFrame, n: int, names: dict[str, str]) -> Figure:
+    leading = list(table[table["marker"].astype(bool)].groupby("region", sort=False).head(n)["feature"].unique())
     regions = list(table["region"].unique())
-    figure = new_figure(max(5, 2.6 + 0.22 * len(leading)), max(2.8, 1.7 + 0.26 * len(regions)))
+    labels = [
+        textwrap.shorten(f"{name}: {names[name]}", 44) if names.get(name, name) != name else name for name in regions
+    ]
+    room = 0.07 * max(map(len, labels), default=0)
+    figure = new_figure(max(5, 2.6 + room + 0.2 * len(leading)), max(2.8, 1.7 + 0.26 * len(regions)))
     ax = figure.subplots()
     if not leading:
         say(ax, "No region has a marker.")
@@ -37,7 +52,7 @@ def markers(adata: AnnData, table: pd.DataFrame | None = None, *, n: int = 4) ->
         linewidths=0.3,
     )
     ax.set_xticks(range(len(leading)), leading, rotation=90, fontsize=8)
-    ax.set_yticks(range(len(regions)), regions)
+    ax.set_yticks(range(len(regions)), labels)
     ax.set(ylabel="region", xlim=(-0.7, len(leading) - 0.3), ylim=(len(regions) - 0.4, -0.6))
     shares = np.array([0.1, 0.5, 1])
     keys = [ax.scatter([], [], area, "#777777") for area in _AREA * shares]

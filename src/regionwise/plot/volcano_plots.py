@@ -30,18 +30,21 @@ def volcano(markers: pd.DataFrame) -> Figure:
     return figure
 
 
-def volcano_panel(ax: Axes, table: pd.DataFrame) -> None:
-    """Markers are red. Blue features are lowered as clearly as the weakest marker is raised."""
+def volcano_panel(ax: Axes, table: pd.DataFrame, lowered: pd.Series | None = None) -> None:
+    """Markers are red, and `lowered` features blue. By default, those fall as clearly as the weakest marker rises."""
     x, y = table["log2_fold_change"], -np.log10(table["p_adjusted"].clip(lower=1e-300))
-    raised = table["marker"]
-    lowered = (x <= -x[raised].min()) & (y >= y[raised].min())
+    raised = named = table["marker"]
+    if lowered is None:
+        lowered = (x <= -x[raised].min()) & (y >= y[raised].min())
+    else:
+        named = raised | lowered
     for chosen, colour in ((~raised & ~lowered, "#C8C8C8"), (lowered, BLUE), (raised, RED)):
         points = np.unique((x + 1j * y)[chosen].to_numpy().round(2))  # most genes fall on one another
         ax.plot(points.real, points.imag, "o", color=colour, markersize=2.5, markeredgewidth=0, rasterized=True)
     ax.set(xlabel="log2 fold change", ylabel="-log10 adjusted p")
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     lines = []
-    for rank, row in enumerate(table.index[raised][:_NAMED]):
+    for rank, row in enumerate(table.index[named][:_NAMED]):
         height = 0.97 - rank / _NAMED
         ax.text(1.04, height, table.at[row, "feature"], transform=ax.transAxes, va="center", fontsize=8)
         lines.append([((x[row] - left) / (right - left), (y[row] - bottom) / (top - bottom)), (1.03, height)])

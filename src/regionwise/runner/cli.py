@@ -7,8 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from regionwise.errors import InputError
+from regionwise.home import ROOT
 from regionwise.runner import terminal
-from regionwise.runner.bundle import CONFIG_NAME, ROOT
+from regionwise.runner.paths import CONFIG_NAME
 from regionwise.version import __version__
 
 _CONFIG_OPTIONS = ("--configfile", "--configfiles")

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from regionwise.runner.bundle import PACKAGE, ROOT
+from regionwise.home import PACKAGE, ROOT
 
 
 def code(script: str, *modules: str, files: tuple[str, ...] = ()) -> Callable[[Any], str]:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from regionwise.runner.bundle import is_made_by_workflow
+from regionwise.runner.paths import is_made_by_workflow
 
 _END = 2**20  # bytes
 

@@ -6,10 +6,16 @@ from collections.abc import Iterable
 from regionwise import analyses
 
 MODALITIES = ("st", "msi")
+_JOINT_TABLES = (
+    *("regions", "region_search", "region_names", "region_tree", "markers", "subregion_markers"),
+    *("composition", "composition_tests", "conditions", "enrichment"),
+)
+_JOINT_FIGURES = ("regions", "markers", "composition", "volcano", "enrichment")
 JOINT_FILES = [
-    f"results/joint/{name}"
-    for name in ("regions.tsv", "region_search.tsv", "markers.tsv", "conditions.tsv", "region_sums.h5ad")
-] + [f"results/joint/regions.{kind}" for kind in ("png", "pdf")]
+    *(f"results/joint/{name}.tsv" for name in _JOINT_TABLES),
+    *(f"results/joint/{name}.{kind}" for name in _JOINT_FIGURES for kind in ("png", "pdf")),
+    *(f"results/joint/{name}" for name in ("region_sums.h5ad", "result.h5ad")),
+]
 
 
 def tables(*names: str, sample: str = "{sample}") -> list[str]:

@@ -9,11 +9,13 @@ from typing import Any, NoReturn, TypeVar
 
 from regionwise import analyses, denoise, reduce, regions
 from regionwise.errors import InputError
+from regionwise.home import CELL_TYPES, ROOT
 from regionwise.io.readers import READERS, reader_for
+from regionwise.io.text import column_key
 from regionwise.methods import modules
-from regionwise.runner.bundle import ROOT, resolve
 from regionwise.runner.code_hash import code_hash
 from regionwise.runner.fingerprint import fingerprint
+from regionwise.runner.paths import resolve
 from regionwise.runner.settings import load_settings
 from regionwise.runner.sheet import Sample, read_sheet, tracked_files
 
@@ -26,9 +28,7 @@ class Project:
         try:
             self.settings = load_settings(config)
             self.sheet = read_sheet(self.locate(self.settings["samples"]))
-            self.shared_gene_sets = [
-                file for name in self.settings["gene_sets"] for file in tracked_files(self.locate(name))
-            ]
+            self.shared_files = {kind: self._files(self.settings[kind]) for kind in analyses.FILES}
         except InputError as error:
             sys.exit(f"regionwise: {error}")
         self.samples, self.seed = self.sheet.samples, self.settings["seed"]
@@ -36,6 +36,10 @@ class Project:
     def locate(self, name: str) -> Path:
         """A path from the settings: in the working folder, where Snakemake was started, or in the workflow."""
         return resolve(name, [Path.cwd(), self._started_in, ROOT])
+
+    def _files(self, names: str | list[str] | None) -> list[Path]:
+        listed = [names] if isinstance(names, str) else names or []
+        return [file for name in listed for file in tracked_files(self.locate(name))]
 
     def stop(self, cause: str) -> NoReturn:
         """End the run before any job. A refused row of the sheet is the likelier cause, so it goes first."""
@@ -100,17 +104,20 @@ class Project:
             sample
         )
 
-    def gene_sets(self, sample: Sample) -> list[Path]:
-        own = filter(None, [sample.gene_sets])
-        return list(dict.fromkeys([*self.shared_gene_sets, *own])) if sample.modality == "st" else []
+    def analysis_files(self, sample: Sample) -> dict[str, list[Path]]:
+        own = {"gene_sets": [sample.gene_sets] if sample.gene_sets else []}
+        kinds = (kind for row in analyses.to_show(sample.modality).values() for kind in row.files)
+        return {kind: list(dict.fromkeys(self.shared_files[kind] + own.get(kind, []))) for kind in kinds}
 
     def analysis_settings(self, sample: Sample) -> dict[str, Any]:
         sections = (name for row in analyses.to_run(sample.modality).values() for name in row.settings)
-        return {name: self.settings[name] for name in sections}
+        own = {"identities": self.settings["identities"] | {"polarity": sample.polarity}} if sample.polarity else {}
+        return {name: (self.settings | own)[name] for name in sections}
 
     def analysis_code(self, sample: Sample) -> str:
         used = [row.run.module for row in analyses.to_run(sample.modality).values() if row.run]
-        return code_hash("samples/annotate.py", *used) + fingerprint(self.gene_sets(sample))
+        files = [file for listed in self.analysis_files(sample).values() for file in listed]
+        return code_hash("samples/annotate.py", *used, files=(CELL_TYPES,)) + fingerprint(files)
 
     def all_settings(self, sample: Sample) -> dict[str, Any]:
         """Everything behind a sample's results."""
@@ -130,12 +137,33 @@ class Project:
 
     @property
     def joint_plan(self) -> dict[str, Any]:
-        settings = self.settings["regions"]
+        settings, samples = self.settings["regions"], [self.samples[name] for name in self.joint_samples]
+        compared = [sample for sample in samples if sample.condition]
+
+        def column(name: str) -> dict[str, str]:
+            return {sample.name: cell for sample in compared if (cell := sample.cells.get(column_key(name)))}
+
         return {
-            "samples": [[name, self.samples[name].condition] for name in self.joint_samples],
+            "samples": [sample.name for sample in samples],
+            "conditions": column("condition"),
+            "pairs": {name: pair.casefold() for name, pair in column("pair").items()},
+            "covariates": {name: column(name) for name in self.settings["covariates"]},
             "regions": {"n_regions": settings["n_regions"], "seed": self.seed} | settings["domains"],
             "markers": self.settings["markers"],
         }
+
+    @property
+    def joint_files(self) -> dict[str, list[Path]]:
+        own = [self.analysis_files(self.samples[name]) for name in self.joint_samples]
+        return {
+            kind: sorted({file for files in own for file in files.get(kind, [])})
+            for kind in ("gene_sets", "cell_types")
+        }
+
+    @property
+    def joint_code(self) -> str:
+        files = [file for listed in self.joint_files.values() for file in listed]
+        return code_hash("samples/joint_regions.py", files=(CELL_TYPES,)) + fingerprint(files)
 
 
 def _for_chosen_method(section: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import csv
 from functools import cache
 
-from regionwise.runner.bundle import ROOT
+from regionwise.home import ROOT
 
 
 @cache

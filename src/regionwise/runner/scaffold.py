@@ -7,13 +7,14 @@ from pathlib import Path
 
 from regionwise.api.reading import read
 from regionwise.errors import InputError
+from regionwise.home import ROOT
 from regionwise.io.layouts import parts_of
 from regionwise.io.metadata_columns import MASS
 from regionwise.io.readers import reader_for, source_files
 from regionwise.io.readers.h5ad import feature_names
 from regionwise.io.sections import SeveralSections
 from regionwise.io.text import open_table
-from regionwise.runner.bundle import CONFIG_NAME, ROOT
+from regionwise.runner.paths import CONFIG_NAME
 from regionwise.runner.sheet import UNSAFE_IN_NAMES
 
 SHEET_NAME = "samples.tsv"

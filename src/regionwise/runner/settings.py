@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from regionwise.errors import InputError
-from regionwise.runner.bundle import ROOT
+from regionwise.home import ROOT
 
 
 def load_schema(name: str) -> dict[str, Any]:

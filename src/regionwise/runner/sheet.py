@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -13,7 +14,7 @@ from jsonschema.exceptions import best_match
 from regionwise.errors import InputError, examples
 from regionwise.io.readers import holds_spectra, source_files
 from regionwise.io.text import MISSING, open_table
-from regionwise.runner.bundle import is_made_by_workflow, resolve
+from regionwise.runner.paths import is_made_by_workflow, resolve
 from regionwise.runner.registry import read_registry
 from regionwise.runner.settings import load_schema
 
@@ -46,6 +47,8 @@ class Sample:
     section: str | None
     regions: Path | str | None  # likewise
     microns_per_unit: float | None
+    polarity: str | None
+    cells: Mapping[str, str]  # the whole row, with the user's own columns
 
     @property
     def source(self) -> str:
@@ -96,8 +99,7 @@ def read_sheet(path: Path) -> Sheet:
         if key not in schema["properties"] and (near := get_close_matches(key, absent, 1, 0.83)):
             raise InputError(f"{path} has an unknown column {key!r}; did you mean {near[0]!r}?")
     rows = {
-        line: {key: cell for key, cell in zip(keys, cells, strict=True) if cell and key in schema["properties"]}
-        for line, cells in table.rows()
+        line: {key: cell for key, cell in zip(keys, cells, strict=True) if cell and key} for line, cells in table.rows()
     }
     if not rows:
         raise InputError(f"{path} lists no sample")
@@ -169,6 +171,8 @@ def _sample(row: dict[str, str], validator: Draft202012Validator, folder: Path) 
         row.get("section"),
         file_or_column("regions"),
         float(row["microns_per_unit"].replace(",", ".")) if "microns_per_unit" in row else None,
+        row.get("polarity"),
+        row,
     )
     for needed in (*sample.files, *sample.region_files, *filter(None, [sample.gene_sets])):
         tracked_files(needed)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from regionwise import denoise, reduce, regions
-from regionwise.runner.bundle import ROOT
+from regionwise.home import ROOT
 from regionwise.runner.code_hash import code_hash
 from regionwise.runner.project import Project
 from regionwise.runner.sheet import read_sheet

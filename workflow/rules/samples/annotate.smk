@@ -6,10 +6,10 @@ for modality in layout.MODALITIES:
         name:
             f"annotate_{modality}"
         input:
+            unpack(each(PROJECT.analysis_files)),
             prepared="results/work/{sample}/prepared.h5ad",
             tables=layout.tables("regions"),
             additions=["results/work/{sample}/regions.h5"],
-            gene_sets=each(PROJECT.gene_sets),
         output:
             tables=layout.tables(*analyses.tables_made(modality)),
             additions="results/work/{sample}/analyses.h5",

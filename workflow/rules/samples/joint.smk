@@ -3,16 +3,18 @@
 
 rule joint_regions:
     input:
+        unpack(lambda wildcards: PROJECT.joint_files),
         prepared=expand("results/work/{sample}/prepared.h5ad", sample=PROJECT.joint_samples),
         qc=expand("results/samples/{sample}/qc.tsv", sample=PROJECT.joint_samples),
     output:
-        regions="results/joint/regions.tsv",
-        search="results/joint/region_search.tsv",
-        markers="results/joint/markers.tsv",
-        conditions="results/joint/conditions.tsv",
-        sums="results/joint/region_sums.h5ad",
-        png=report("results/joint/regions.png", caption="../../report/joint_figure.rst", category="Joint run"),
-        pdf="results/joint/regions.pdf",
+        [
+            (
+                report(file, caption="../../report/joint_figure.rst", category="Joint run")
+                if file.endswith("png")
+                else file
+            )
+            for file in layout.JOINT_FILES
+        ],
         plan=outdated.JOINT_RECORD,
     log:
         "results/logs/joint/regions.log",
@@ -20,13 +22,14 @@ rule joint_regions:
         "results/logs/joint/regions.tsv"
     conda:
         CORE_ENV
+    threads: by_size
     resources:
         mem_mb=growing(1500, 4),
         runtime=growing(15, 0.05),
     params:
-        plan=PROJECT.joint_plan,
+        plan=lambda wildcards: PROJECT.joint_plan,
         data=PROJECT.data_note(PROJECT.joint_samples),
-        code=code("samples/joint_regions.py"),
+        code=lambda wildcards: PROJECT.joint_code,
     script:
         "../../../scripts/samples/joint_regions.py"
 

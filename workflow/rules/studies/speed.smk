@@ -108,7 +108,7 @@ rule cost_benchmark:
     """The CPU time of a whole run on the sheet's samples, beside that of an earlier commit."""
     input:
         [file for sample in SAMPLES.values() for file in sample.files],
-        gene_sets=PROJECT.shared_gene_sets,
+        gene_sets=PROJECT.shared_files["gene_sets"],
     output:
         "results/benchmarks/cost.tsv",
     log:

@@ -34,6 +34,7 @@ _MZ, _INTENSITY = "MS:1000514", "MS:1000515"
 # Arrays of drift times, mobilities and inverse reduced mobilities: plain, mean, raw and deconvoluted.
 _MOBILITY = {f"MS:100{number}" for number in (2477, 2816, 2893, 3006, 3007, 3008, 3153, 3154, 3155, 3156)}
 _PROFILE, _CENTROID = "MS:1000128", "MS:1000127"
+_POLARITIES = {"MS:1000130": "positive", "MS:1000129": "negative"}
 _UNCOMPRESSED, _ZLIB = "MS:1000576", "MS:1000574"
 _X, _Y, _Z, _UUID = "IMS:1000050", "IMS:1000051", "IMS:1000052", "IMS:1000080"
 _PIXEL_SIDES = ("IMS:1000046", "IMS:1000047")
@@ -87,6 +88,7 @@ def open_imzml(path: Path) -> SpectraFile:
                     axis_at, axis = mz, _read(file, mz)
                 yield axis, _read(file, intensity)
 
+    polarities = [name for term, name in _POLARITIES.items() if term in content]
     return SpectraFile(
         np.array(positions)[:, :2],
         _PROFILE in content and _CENTROID not in content,
@@ -94,6 +96,7 @@ def open_imzml(path: Path) -> SpectraFile:
         has_one_axis=len({mz for mz, _ in arrays}) == 1,
         has_mobility=not _MOBILITY.isdisjoint(content),
         pixel_size=_pixel_size(content),
+        polarity=polarities[0] if len(polarities) == 1 else None,
     )
 
 
@@ -139,7 +142,7 @@ def _index(path: Path) -> tuple[Terms, list[tuple[float, float, float]], list[tu
                 (float(terms[_X]["value"]), float(terms[_Y]["value"]), float(terms.get(_Z, {}).get("value", 1)))
             )
             described = [_terms(array, groups) for array in element.iterfind(".//{*}binaryDataArray")]
-            content |= {kind: terms[kind] for kind in _MOBILITY & terms.keys()}
+            content |= {kind: terms[kind] for kind in (_MOBILITY | _POLARITIES.keys()) & terms.keys()}
             by_kind = {kind: array for array in described for kind in (_MZ, _INTENSITY) if kind in array}
             mz, intensity = _stored(by_kind[_MZ]), _stored(by_kind[_INTENSITY])
             if mz.length != intensity.length:

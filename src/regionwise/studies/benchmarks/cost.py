@@ -12,8 +12,8 @@ from pathlib import Path
 import pandas as pd
 
 from regionwise.errors import InputError
+from regionwise.home import ROOT
 from regionwise.io.tsv import write_tsv
-from regionwise.runner.bundle import ROOT
 
 
 def compare(samples: Sequence[Sequence[str]], gene_sets: Sequence[str], baseline: str) -> pd.DataFrame:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from regionwise import denoise, regions
+from regionwise.home import ROOT
 from regionwise.methods import modules
-from regionwise.runner.bundle import ROOT
 from regionwise.runner.code_hash import code_hash
 from regionwise.runner.project import Project
 from regionwise.studies.benchmarks import DENOISING_PEERS, FOLDS, REGION_PEERS, TESTS

@@ -1,11 +1,7 @@
-"""Where the workflow's own files are, and where a path from the settings points."""
+"""Where a path from the settings points."""
 
 from collections.abc import Iterable
 from pathlib import Path
-
-PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the workflow inside the package; a checkout has it beside `src`.
-ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
 
 CONFIG_NAME = "regionwise.yaml"  # a project's own settings, which `regionwise run` reads
 

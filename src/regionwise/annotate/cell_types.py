@@ -1,0 +1,85 @@
+"""The cell types whose genes stand high among those that a region raises.
+
+The test is hypergeometric, at several lengths of the region's ranked list. It asks only which genes lead, so it holds
+even where the region was found from the same counts.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from regionwise.arrays import Array
+from regionwise.statistics import hypergeometric_tail
+
+_LENGTHS = (8, 25, 75, 200)
+_FEWEST_GENES = 3
+_LEAST_SHARE = 0.2  # of a type's measured genes
+_AS_STRONG = 0.6  # of the first type's log p, for a second to share the name
+_TELLTALES = {
+    "human": (r"ENSG\d", r"HLA-|C\d+ORF\d+$"),
+    "mouse": (r"ENSMUSG\d", r"H2-|GM\d{3,}$|\w+RIK$"),
+}
+
+
+@dataclass(frozen=True)
+class Match:
+    name: str
+    genes: Array  # their places among the features, the most raised first
+    measured: int
+    sources: list[str]
+    p_adjusted: float
+
+
+def species_of(symbols: pd.Series, ids: pd.Series) -> str:
+    """By Ensembl ids, or else by genes that only one species has, or else by letter case."""
+    upper = symbols.str.upper()
+    for kind, texts in enumerate((ids, upper)):
+        found = {species: texts.str.match(patterns[kind]).sum() for species, patterns in _TELLTALES.items()}
+        if max(found.values()) >= 10:
+            return max(found, key=found.__getitem__)
+    if ids.str.match(r"ENS[A-Z]+G\d").any():
+        return "unknown"
+    words = symbols[symbols.str.match("[A-Za-z]{2}")]
+    cases = {"human": words.str.isupper().mean(), "mouse": words.str.match("[A-Z][a-z]").mean()}
+    return next((species for species, share in cases.items() if share > 0.8), "unknown")
+
+
+class CellTypes:
+    """The lists, cut to one sample's genes. A type with no list for its species takes the other's."""
+
+    def __init__(self, lists: pd.DataFrame, symbols: pd.Series, species: str) -> None:
+        if species in lists:
+            lists = lists[lists[species] | ~lists.groupby("name")[species].transform("any")]
+        # R turns the hyphen in Hba-a1 into a dot.
+        places = pd.Series(np.arange(len(symbols)), symbols.str.upper().str.replace(".", "-"))
+        lists = lists.assign(place=lists["gene"].str.replace(".", "-").map(places[~places.index.duplicated()])).dropna()
+        self._rows = lists[lists.groupby("name")["place"].transform("nunique") >= _FEWEST_GENES].astype({"place": int})
+        codes, self.names = pd.factorize(self._rows["name"])
+        self._members = np.zeros((len(self.names), len(symbols)), bool)
+        self._members[codes, self._rows["place"]] = True
+
+    def matches(self, ranked: Array, n_regions: int, level: float) -> list[Match]:
+        """At most two types, for the places of a region's raised genes. P-values allow for all regions tried."""
+        first = self._best(ranked, n_regions)
+        if first is None or first.p_adjusted > level:
+            return []
+        own = self._members[self.names.get_loc(first.name)]
+        second = self._best(ranked[~own[ranked]], n_regions)
+        return [first, second] if second and second.p_adjusted <= min(level, first.p_adjusted**_AS_STRONG) else [first]
+
+    def _best(self, ranked: Array, n_regions: int) -> Match | None:
+        if not len(self.names):
+            return None
+        sizes, tries = self._members.sum(axis=1), []
+        for leading in (ranked[:length] for length in _LENGTHS):
+            hits = self._members[:, leading].sum(axis=1)
+            p = hypergeometric_tail(hits, self._members.shape[1], sizes, len(leading))
+            tries.append(np.where((hits >= _FEWEST_GENES) & (hits >= _LEAST_SHARE * sizes), p, np.inf))
+        length, best = np.unravel_index(np.argmin(tries), np.shape(tries))
+        if np.isinf(p_value := tries[length][best]):
+            return None
+        genes = ranked[: _LENGTHS[-1]][self._members[best, ranked[: _LENGTHS[-1]]]]
+        used = self._rows[(self._rows["name"] == self.names[best]) & self._rows["place"].isin(genes)]
+        adjusted = p_value * np.size(tries) * n_regions
+        return Match(self.names[best], genes, int(sizes[best]), sorted(set(used["source"])), float(adjusted))

@@ -1,0 +1,114 @@
+"""Names for the regions and subregions of an AnnData."""
+
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from regionwise.annotate.cell_types import CellTypes, Match, species_of
+from regionwise.annotate.markers import counts
+from regionwise.annotate.naming import suggest_names, told_apart
+from regionwise.api import stored_tree
+from regionwise.api.ions import group_isotopes
+from regionwise.api.markers import find_markers, find_subregion_markers
+from regionwise.api.state import codes_of, is_counts, record, region_codes
+from regionwise.arrays import Array, totals
+from regionwise.home import CELL_TYPES, ROOT
+from regionwise.io.cell_types import read_cell_types
+from regionwise.names import UNASSIGNED, region_order
+
+_LEAST_FOLD, _LEAST_Z = 2.0, 3.3
+_LEVEL = 0.005  # for all the regions together, and again for all the subregions
+_METHODS = (
+    "A region was named for a cell type if that type's genes were over-represented among those raised twofold against "
+    "the rest of the section (hypergeometric test, Bonferroni adjustment), and otherwise for its markers. The lists "
+    "were {own}those of Pegasus (Li et al. 2020, Nat Methods 17, 793) and the HuBMAP ASCT+B tables (Börner et al. "
+    "2021, Nat Cell Biol 23, 1117), with model-labelled additions."
+)
+
+
+def name_regions(
+    adata: AnnData,
+    cell_types: Iterable[str | PathLike[str]] = (),
+    *,
+    markers: pd.DataFrame | None = None,
+    isotopes: pd.DataFrame | None = None,
+) -> pd.DataFrame:
+    """Name each region and subregion for the cell types that it is rich in, or else for its markers.
+
+    Returns `region, parent, spots, name, evidence, cell_type`. Your own regions keep their names.
+
+    Parameters
+    ----------
+    cell_types
+        Your own lists, which go before the built-in ones: GMT files, or tables of `name` and `genes`.
+    markers, isotopes
+        If you have them already: the tables of `find_markers` and `find_subregion_markers`, stacked, and that
+        of `group_isotopes`.
+
+    Writes
+    ------
+    `uns["regionwise"]["names"]`: the species that was recognised.
+    """
+    if markers is None:
+        markers = pd.concat([find_markers(adata), *filter(len, [find_subregion_markers(adata)])])
+    nodes, markers = stored_tree.nodes(adata)[["region", "parent", "spots"]], markers[markers["marker"].astype(bool)]
+    if is_counts(adata):
+        types = _cell_types(adata, nodes, list(map(Path, cell_types)))
+    else:
+        isotopes = group_isotopes(adata) if isotopes is None else isotopes
+        types, markers = {}, markers[~markers["feature"].isin(isotopes.loc[isotopes["isotope"] > 0, "feature"])]
+    leading = markers.groupby("region")["feature"].agg(list).to_dict()
+    prefix = "" if is_counts(adata) else "m/z "
+    table = nodes.merge(suggest_names(list(nodes["region"]), leading, types, adata.var_names, prefix))
+    if "background" in adata.obs:
+        _mark_background(adata, table)
+    if not stored_tree.is_current(adata):
+        table["name"] = table["name"].where(table["region"].str.isdigit(), table["region"])
+    return table.assign(name=told_apart(table["name"], table["region"]))
+
+
+def _cell_types(adata: AnnData, nodes: pd.DataFrame, own: list[Path]) -> dict[str, list[Match]]:
+    symbols = adata.var.get("symbol", adata.var_names.to_series()).astype(str)
+    species = species_of(symbols, adata.var.get("gene_id", symbols).astype(str))
+    files = [group for group in (own, [ROOT / CELL_TYPES]) if group]
+    lists = [CellTypes(pd.concat(map(read_cell_types, group), ignore_index=True), symbols, species) for group in files]
+    usable = sum(len(types.names) for types in lists)
+    methods = _METHODS.format(own=f"{', '.join(path.name for path in own)}, and then " if own else "")
+    record(adata, "names", {"species": species, "usable_types": usable, "methods": methods if usable else ""})
+    is_top = (nodes["parent"] == "").set_axis(nodes["region"])
+    found = {}
+    for region, ranked in _raised(adata) if usable else ():
+        peers = int((is_top == is_top[region]).sum())
+        found[region] = next(filter(None, (types.matches(ranked, peers, _LEVEL / len(lists)) for types in lists)), [])
+    return found
+
+
+def _raised(adata: AnnData) -> Iterator[tuple[str, Array]]:
+    """For each node, the genes that it raises against the rest of the section, the best first."""
+    depth, seen = totals(adata.X, axis=1), {UNASSIGNED}
+    known = {*stored_tree.nodes(adata)["region"], UNASSIGNED}
+    for level in stored_tree.levels(adata):
+        names = region_order(known.intersection(map(str, level.unique())))
+        if len(names) > 1:
+            compared = counts.compare(adata.X, codes_of(level, names), len(names), depth)
+            is_raised = (compared.fold_change > _LEAST_FOLD) & (compared.z > _LEAST_Z)
+            for row, name in enumerate(names):
+                if name not in seen:
+                    genes = np.flatnonzero(is_raised[row])
+                    yield name, genes[np.argsort(-compared.separation[row, genes], kind="stable")]
+        seen.update(names)
+
+
+def _mark_background(adata: AnnData, table: pd.DataFrame) -> None:
+    codes, names = region_codes(adata)
+    bare = adata.obs["background"].astype(float).groupby(codes).mean().drop(-1, errors="ignore")
+    for code, share in bare[bare > 0.5].items():
+        row = table["region"] == names[code]
+        table.loc[row, "name"] = "Likely background"
+        table.loc[row, "evidence"] += (
+            f" {share:.0%} of its pixels are like the rim's, and lack most of the tissue's ions."
+        )

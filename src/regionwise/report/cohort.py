@@ -1,0 +1,32 @@
+"""A joint run's files."""
+
+from pathlib import Path
+
+import matplotlib as mpl
+
+from regionwise.api.cohort import region_sums
+from regionwise.api.findings import Findings
+from regionwise.api.results import record_provenance
+from regionwise.io.tsv import write_tsv
+from regionwise.plot import cohort, marker_dots
+from regionwise.plot.style import STYLE, save
+
+
+def write_cohort(findings: Findings, data: str, folder: Path) -> None:
+    """`data` names the samples."""
+    pooled, tables = findings.adata, findings.tables
+    for name, table in tables.items():
+        write_tsv(table, folder / f"{name}.tsv")
+    region_sums(pooled).write_h5ad(folder / "region_sums.h5ad")
+    record_provenance(pooled, findings.settings)
+    pooled.write_h5ad(folder / "result.h5ad")
+    with mpl.rc_context(STYLE):
+        figures = {
+            "regions": cohort.region_maps(tables["regions"]),
+            "markers": marker_dots.draw(findings),
+            "composition": cohort.share_bars(tables["composition"], findings.settings["conditions"]),
+            "volcano": cohort.changes(tables["conditions"]),
+            "enrichment": cohort.enriched_changes(tables["enrichment"]),
+        }
+        for name, figure in figures.items():
+            save(figure, data, folder / f"{name}.png", folder / f"{name}.pdf")
