@@ -86,3 +86,41 @@ def snakemake(folder, *arguments, check=True, root=ROOT, configfile=None, **conf
     done = subprocess.run(command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     assert not check or done.returncode == 0, done.stdout[-4000:]
     return Run(done.returncode, done.stdout)
+
+
+def settle(page):
+    """Wait until a report has drawn what was last asked of it."""
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.wait_for_selector("[aria-busy=true]", state="detached")
+    return page
+
+
+def on_map(page, across, down):
+    """The point at these shares of the map's width and height."""
+    page.locator("#map").scroll_into_view_if_needed()
+    box = page.locator("#map").bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+
+def tooltip_at(page, across, down):
+    page.mouse.move(*on_map(page, across, down))
+    return settle(page).inner_text("#tooltip").splitlines() if settle(page).is_visible("#tooltip") else []
+
+
+def draw_around(page, left, top, right, bottom):
+    page.click("#lasso")
+    corners = [on_map(page, *corner) for corner in ((left, top), (right, top), (right, bottom), (left, bottom))]
+    page.mouse.move(*corners[0])
+    page.mouse.down()
+    for corner in corners[1:]:
+        page.mouse.move(*corner, steps=3)
+    page.mouse.up()
+    page.wait_for_selector("#details h3:has-text('New')")
+    settle(page)
+
+
+def downloaded(page, button, folder):
+    with page.expect_download() as waiting:
+        page.click(button)
+    waiting.value.save_as(path := folder / waiting.value.suggested_filename)
+    return path

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import as_adata
+from scipy import sparse
 
 import regionwise as rw
 from regionwise.annotate.cell_types import species_of
@@ -53,6 +54,17 @@ def test_a_region_is_named_for_its_type_and_the_others_for_their_markers(slide):
 def test_the_users_lists_go_first(slide, tmp_path, name, text):
     (tmp_path / name).write_text(text)
     assert rw.name_regions(slide, [tmp_path / name])["name"][0] == "Mine"
+
+
+def test_one_rich_corner_does_not_name_a_region(slide):
+    adata = slide.copy()
+    is_fat = (adata.obs["region"] == "1").to_numpy()
+    counts = adata.X.toarray()
+    counts[np.ix_(~is_fat | (np.cumsum(is_fat) > 30), adata.var_names.isin(FAT))] = 0
+    adata.X = sparse.csr_matrix(counts)
+    assert rw.name_regions(adata)["cell_type"][0] == ""
+    adata.obs["region"] = np.where(is_fat & (np.cumsum(is_fat) <= 30), "1", "2")
+    assert rw.name_regions(adata)["cell_type"][0] == "Fat (adipocytes)"
 
 
 def test_a_list_without_its_columns_is_refused(slide, tmp_path):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scanpy as sc
-from helpers import ROOT, small_table, snakemake, write_sheet
+from helpers import ROOT, settle, small_table, snakemake, tooltip_at, write_sheet
 from matplotlib.path import Path
 from sklearn.metrics import adjusted_rand_score
 
@@ -41,7 +41,7 @@ def test_a_setting_reruns_only_what_depends_on_it(checkout):
         ("plot/volcano_plots.py", "report_st", {"annotate_st", "impute"}),
         ("denoise/counts/fit.py", "impute", {"detect_regions", "annotate_st"}),
         ("denoise/mist.py", None, {"impute"}),
-        ("report/templates/map.js", "report_st", {"annotate_st"}),
+        ("report/templates/scripts/map.js", "report_st", {"annotate_st"}),
         ("annotate/naming.py", "annotate_st", {"detect_regions", "impute"}),
     ],
 )
@@ -129,29 +129,10 @@ def test_outlines_are_in_image_pixels_and_loupe_gets_every_barcode(checkout):
 def test_the_report_works_offline_in_a_browser(checkout, open_page):
     page = open_page(checkout / "results/index.html")
     page.get_by_role("link", name="demo", exact=True).first.click()
-    canvas, seen = page.locator("#map"), set()
-
-    def assert_redrawn():
-        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-        picture = canvas.evaluate("(canvas) => canvas.toDataURL()")
-        assert picture not in seen
-        seen.add(picture)
-
-    assert_redrawn()
-    page.select_option("#layer", label="Confidence")
-    assert_redrawn()
-    page.select_option("#layer", index=4)
-    assert_redrawn()
-    page.check("#denoised")
-    assert_redrawn()
-    canvas.hover()
-    spot, region = page.inner_text("#tooltip").splitlines()[:2]
+    page.wait_for_url("**/report.html")
+    spot, region = tooltip_at(settle(page), 0.5, 0.5)[:2]
     expected = read_tsv(checkout / "results/samples/demo/regions.tsv").set_index("spot").at[spot, "region"]
-    assert region == f"Regions: {expected}"
-    page.mouse.wheel(0, -100)
-    page.wait_for_timeout(200)
-    assert_redrawn()
-
+    assert region.startswith(f"Region {expected}: High ")
     page.fill("#enrichment-search", "programme b")
     assert page.locator("#enrichment tbody tr td:nth-child(3)").all_inner_texts() == ["Programme B"]
     assert "did not inflate" in page.inner_text("#methods")

@@ -42,7 +42,8 @@ def test_a_sample_that_fails_on_a_rerun_loses_its_place_but_not_its_files(tmp_pa
         assert project("a", joint=True).code == 1
         index = (results / "index.html").read_text()
         assert "Failed: sample" in index
-        assert "report.html" not in index
+        assert "samples/a" not in index
+        assert '<p id="joint" hidden>' in index
         assert [path.name for path in results.glob("samples/**/*.*")] == ["notes.txt"]
         assert not list(results.glob("joint/*"))
         assert [path.read_text() for path in results.glob("outdated/*/samples/a/report.html")] == [report]

@@ -20,4 +20,4 @@ def test_real_cells_run_to_reports_with_their_controls_and_scale(tmp_path, data,
         if controls:
             page = open_page(folder / "report.html")
             assert f"The {controls} controls were left out" in page.inner_text("#controls")
-            assert page.wait_for_selector("#scale").inner_text().endswith(" µm")
+            assert page.get_attribute("#map", "data-scale").endswith(" µm")

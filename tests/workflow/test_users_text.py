@@ -2,7 +2,7 @@ import anndata
 import openpyxl
 import pandas as pd
 import pytest
-from helpers import small_table, snakemake, write_sheet
+from helpers import settle, small_table, snakemake, write_sheet
 
 from regionwise.io.tsv import read_tsv
 
@@ -50,4 +50,7 @@ def test_the_page_shows_them_as_text(results, open_page):
     assert page.inner_text("h1") == FULL
     assert set(page.locator("#markers td:nth-child(2)").all_inner_texts()) >= set(NAMES)
     page.select_option("#layer", label="Supplied labels")
-    assert page.locator("#legend div").all_inner_texts() == sorted(NAMES)
+    assert settle(page).locator("#legend div").all_inner_texts() == sorted(NAMES)
+    for name in NAMES:
+        page.locator("#markers td:nth-child(2)").get_by_role("button", name=name, exact=True).click()
+        assert settle(page).inner_text("#answer").startswith(f"{name} is a marker")

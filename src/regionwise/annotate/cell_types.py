@@ -10,12 +10,14 @@ import numpy as np
 import pandas as pd
 
 from regionwise.arrays import Array
+from regionwise.spatial.tiles import pitch, tiles
 from regionwise.statistics import hypergeometric_tail
 
 _LENGTHS = (8, 25, 75, 200)
 _FEWEST_GENES = 3
 _LEAST_SHARE = 0.2  # of a type's measured genes
 _AS_STRONG = 0.6  # of the first type's log p, for a second to share the name
+_ENOUGH_MOLECULES = 4
 _TELLTALES = {
     "human": (r"ENSG\d", r"HLA-|C\d+ORF\d+$"),
     "mouse": (r"ENSMUSG\d", r"H2-|GM\d{3,}$|\w+RIK$"),
@@ -43,6 +45,17 @@ def species_of(symbols: pd.Series, ids: pd.Series) -> str:
     words = symbols[symbols.str.match("[A-Za-z]{2}")]
     cases = {"human": words.str.isupper().mean(), "mouse": words.str.match("[A-Z][a-z]").mean()}
     return next((species for species, share in cases.items() if share > 0.8), "unknown")
+
+
+def is_widespread(molecules: Array, depth: Array, coordinates: Array) -> bool:
+    """Whether half of a region has a quarter of its mean share of these molecules, and not just one corner of it.
+
+    Locations are pooled until they expect enough molecules to tell.
+    """
+    side = np.sqrt(_ENOUGH_MOLECULES / molecules.mean())
+    part = tiles(coordinates, side * pitch(coordinates)) if side > 1 else np.arange(len(depth))
+    has_them = np.bincount(part, molecules) * depth.sum() > np.bincount(part, depth) * molecules.sum() / 4
+    return bool(has_them[part].mean() >= 0.5)
 
 
 class CellTypes:

@@ -1,5 +1,6 @@
 """Names for the regions and subregions of an AnnData."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
@@ -7,15 +8,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from scipy import sparse
 
-from regionwise.annotate.cell_types import CellTypes, Match, species_of
+from regionwise.annotate.cell_types import CellTypes, Match, is_widespread, species_of
 from regionwise.annotate.markers import counts
 from regionwise.annotate.naming import suggest_names, told_apart
 from regionwise.api import stored_tree
 from regionwise.api.ions import group_isotopes
 from regionwise.api.markers import find_markers, find_subregion_markers
-from regionwise.api.state import codes_of, is_counts, record, region_codes
-from regionwise.arrays import Array, totals
+from regionwise.api.state import apart, codes_of, is_counts, record, region_codes
+from regionwise.arrays import Array, columns_of, totals
 from regionwise.home import CELL_TYPES, ROOT
 from regionwise.io.cell_types import read_cell_types
 from regionwise.names import UNASSIGNED, region_order
@@ -39,7 +41,8 @@ def name_regions(
 ) -> pd.DataFrame:
     """Name each region and subregion for the cell types that it is rich in, or else for its markers.
 
-    Returns `region, parent, spots, name, evidence, cell_type`. Your own regions keep their names.
+    Returns `region, parent, spots, name, evidence, cell_type`. Your own regions keep their names, unless
+    those are like ours, such as "2" or "1ba".
 
     Parameters
     ----------
@@ -67,7 +70,7 @@ def name_regions(
     if "background" in adata.obs:
         _mark_background(adata, table)
     if not stored_tree.is_current(adata):
-        table["name"] = table["name"].where(table["region"].str.isdigit(), table["region"])
+        table["name"] = table["name"].where(table["region"].str.fullmatch(r"\d+[a-z]{0,3}"), table["region"])
     return table.assign(name=told_apart(table["name"], table["region"]))
 
 
@@ -80,26 +83,34 @@ def _cell_types(adata: AnnData, nodes: pd.DataFrame, own: list[Path]) -> dict[st
     methods = _METHODS.format(own=f"{', '.join(path.name for path in own)}, and then " if own else "")
     record(adata, "names", {"species": species, "usable_types": usable, "methods": methods if usable else ""})
     is_top = (nodes["parent"] == "").set_axis(nodes["region"])
-    found = {}
-    for region, ranked in _raised(adata) if usable else ():
+    depth, xy, matched = totals(adata.X, axis=1), apart(adata), []
+    for region, spots, ranked in _raised(adata, depth) if usable else ():
         peers = int((is_top == is_top[region]).sum())
-        found[region] = next(filter(None, (types.matches(ranked, peers, _LEVEL / len(lists)) for types in lists)), [])
+        matches = next(filter(None, (types.matches(ranked, peers, _LEVEL / len(lists)) for types in lists)), [])
+        matched += [(region, spots, match) for match in matches]
+    genes = np.unique([gene for *_, match in matched for gene in match.genes]).astype(int)
+    values, found = sparse.csc_matrix(columns_of(adata.X, genes)), defaultdict(list)
+    for region, spots, match in matched:
+        molecules = np.asarray(values[:, np.searchsorted(genes, match.genes)].sum(axis=1)).ravel()
+        if is_widespread(molecules[spots], depth[spots], xy[spots]):
+            found[region].append(match)
     return found
 
 
-def _raised(adata: AnnData) -> Iterator[tuple[str, Array]]:
-    """For each node, the genes that it raises against the rest of the section, the best first."""
-    depth, seen = totals(adata.X, axis=1), {UNASSIGNED}
+def _raised(adata: AnnData, depth: Array) -> Iterator[tuple[str, Array, Array]]:
+    """Each node, its spots, and the genes that it raises against the rest of the section, the best first."""
+    seen = {UNASSIGNED}
     known = {*stored_tree.nodes(adata)["region"], UNASSIGNED}
     for level in stored_tree.levels(adata):
         names = region_order(known.intersection(map(str, level.unique())))
         if len(names) > 1:
-            compared = counts.compare(adata.X, codes_of(level, names), len(names), depth)
+            compared = counts.compare(adata.X, codes := codes_of(level, names), len(names), depth)
             is_raised = (compared.fold_change > _LEAST_FOLD) & (compared.z > _LEAST_Z)
             for row, name in enumerate(names):
                 if name not in seen:
                     genes = np.flatnonzero(is_raised[row])
-                    yield name, genes[np.argsort(-compared.separation[row, genes], kind="stable")]
+                    order = np.argsort(-compared.separation[row, genes], kind="stable")
+                    yield name, np.flatnonzero(codes == row), genes[order]
         seen.update(names)
 
 

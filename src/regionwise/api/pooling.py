@@ -9,7 +9,7 @@ from anndata.utils import make_index_unique
 from scipy import sparse
 
 from regionwise.api.dropped import with_dropped
-from regionwise.api.state import is_counts, require_preprocessed
+from regionwise.api.state import is_counts, require_preprocessed, unit_of
 from regionwise.arrays import Array, Sparse, detections, scale_rows, totals
 from regionwise.cohort.matching import match_genes, match_ions
 from regionwise.errors import InputError
@@ -53,6 +53,8 @@ def pool(samples: Mapping[str, AnnData]) -> AnnData:
         pooled.layers["cpm"] = scale_rows(pooled.X, np.concatenate(factors))
     pooled.obsm["spatial"] = np.vstack([adata.obsm["spatial"] for adata in parts])
     pooled.uns["regionwise"] = {"modality": "st" if is_counts(parts[0]) else "msi", "is_joint": True}
+    if len(units := set(map(unit_of, parts))) == 1:
+        pooled.uns["regionwise"]["unit"] = units.pop()
     return pooled
 
 

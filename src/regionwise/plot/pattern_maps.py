@@ -22,7 +22,7 @@ def patterns(adata: AnnData, table: pd.DataFrame | None = None) -> Figure:
     """A map of each pattern in a table from `regionwise.spatial_features`, which by default is called."""
     table = spatial_features(adata) if table is None else table
     xy, maps = pattern_maps(adata, table)
-    figure, axes = panels(len(maps), 4, 2.9, height_for(adata.obsm["spatial"], 2.2), right=0.55)
+    figure, axes = panels(len(maps), 4, 3.1, height_for(adata.obsm["spatial"], 2.2), right=0.75)
     if not maps:
         say(axes[0], "No two features share a pattern.")
     for ax, (number, values) in zip(axes, maps.items(), strict=False):

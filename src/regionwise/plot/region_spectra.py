@@ -36,6 +36,7 @@ def _figure(table: pd.DataFrame) -> Figure:
         ax.vlines(places, 0, heights, palette[str(region)], linewidths=1, rasterized=len(ions) > 2_000)
         _name_peaks(ax, places, heights, list(ions["feature"]))
         ax.set(xlabel="m/z" if has_masses else "channel", ylabel=UNITS[False], title=f"Region {region}")
+        ax.margins(x=0.08)
         ax.set_ylim(0, 1.15 * heights.max() or 1)
     return figure
 

@@ -10,6 +10,15 @@ from regionwise.api.results import record_provenance
 from regionwise.io.tsv import write_tsv
 from regionwise.plot import cohort, marker_dots
 from regionwise.plot.style import STYLE, save
+from regionwise.report.explorer import methods_of, overview, write_explorer
+
+_CAPTIONS = {
+    "regions": "The joint regions in each sample.",
+    "markers": "Each region's leading markers, in every region.",
+    "composition": "Each region's share of each sample.",
+    "volcano": "What changes between conditions, within each region. Red goes up, and blue down.",
+    "enrichment": "The most significant gene sets among the genes that go up or down.",
+}
 
 
 def write_cohort(findings: Findings, data: str, folder: Path) -> None:
@@ -30,3 +39,13 @@ def write_cohort(findings: Findings, data: str, folder: Path) -> None:
         }
         for name, figure in figures.items():
             save(figure, data, folder / f"{name}.png", folder / f"{name}.pdf")
+    write_explorer(
+        "joint.html",
+        folder / "report.html",
+        findings,
+        {name: (folder / f"{name}.png", caption) for name, caption in _CAPTIONS.items()},
+        None,
+        **overview(findings, "Joint run", data),
+        has_gene_sets=bool(findings.files["gene_sets"]),
+        methods=methods_of(findings, ["regions", "markers", "names", "conditions"]),
+    )

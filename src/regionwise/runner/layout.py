@@ -14,7 +14,7 @@ _JOINT_FIGURES = ("regions", "markers", "composition", "volcano", "enrichment")
 JOINT_FILES = [
     *(f"results/joint/{name}.tsv" for name in _JOINT_TABLES),
     *(f"results/joint/{name}.{kind}" for name in _JOINT_FIGURES for kind in ("png", "pdf")),
-    *(f"results/joint/{name}" for name in ("region_sums.h5ad", "result.h5ad")),
+    *(f"results/joint/{name}" for name in ("region_sums.h5ad", "result.h5ad", "report.html")),
 ]
 
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from regionwise.report.pages import write_index
+from regionwise.report.pages import link_joint_report, write_index
 from regionwise.runner import layout
 from regionwise.runner.fingerprint import digest
 from regionwise.runner.job import NOTICE, report_failures
@@ -28,7 +28,12 @@ def keep_edits(project: Project) -> None:
 
 
 def after_success(project: Project) -> None:
+    """Every report links to the index, so one is written even where only some reports were asked for."""
     _move_aside(_of_joint_run(project, failed=False))
+    if (index := RESULTS / "index.html").exists():
+        link_joint_report(index)
+    elif any(RESULTS.glob("joint/report.html")) or any(RESULTS.glob("samples/*/report.html")):
+        write_index(index, [path for name in project.samples if (path := Path(layout.summary(name))).exists()])
 
 
 def after_failure(project: Project) -> None:

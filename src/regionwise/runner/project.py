@@ -150,6 +150,8 @@ class Project:
             "covariates": {name: column(name) for name in self.settings["covariates"]},
             "regions": {"n_regions": settings["n_regions"], "seed": self.seed} | settings["domains"],
             "markers": self.settings["markers"],
+            "figures": self.settings["figures"],
+            "seed": self.seed,
         }
 
     @property

@@ -1,6 +1,8 @@
 """Slides for the speed and scale benchmarks, written as each platform writes them."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +16,10 @@ _GENES, _REGIONS = 18_000, 6
 _MICRONS_PER_PIXEL, _TILT = 0.27, 0.01  # of the microscope's image
 
 
-def write_spots(folder: Path, labels: Path, n: int) -> None:
-    """Visium's spots at 5,000 counts or, past its 4,992 spots, square bins at 300."""
+def write_spots(folder: Path, labels: Path, n: int, spot_depth: int = 5_000) -> None:
+    """Visium's spots or, past its 4,992, square bins at 300 counts."""
     side = int(np.ceil(np.sqrt(n)))
-    lattice, depth = (hexagonal_lattice, 5000) if n <= 4992 else (square_lattice, 300)
+    lattice, depth = (hexagonal_lattice, spot_depth) if n <= 4992 else (square_lattice, 300)
     slide = simulate_slide(lattice(side, side)[:n], n_regions=_REGIONS, n_genes=_GENES, depth=depth)
     write_labels(labels, write_space_ranger(folder, slide), slide.labels)
 
@@ -53,4 +55,9 @@ def write_cells(folder: Path, labels: Path, n: int) -> None:
     write_labels(labels, ids, cells.labels)
 
 
-WRITERS = {"spots": write_spots, "bins": write_bins, "cells": write_cells}
+WRITERS: dict[str, Callable[[Path, Path, int], None]] = {
+    "spots": write_spots,
+    "deep": partial(write_spots, spot_depth=20_000),
+    "bins": write_bins,
+    "cells": write_cells,
+}

@@ -5,6 +5,7 @@ from scipy.spatial import KDTree
 
 from regionwise.arrays import Array
 
+EDGE_OFFSET = 0.013  # of a tile. It is odd, to keep a lattice's points off the tiles' edges
 _PROBES = 2_000
 _NEIGHBOURS = 18
 _WINDOW, _WINDOWS = 10_000, 12  # locations in one, and how many are looked at
@@ -36,8 +37,7 @@ def pitch(coordinates: Array) -> float:
 
 def tiles(coordinates: Array, side: float) -> Array:
     """Each location's tile, numbered from 0."""
-    # The odd offset keeps a lattice's points off the tiles' edges.
-    column, row = np.floor((coordinates - coordinates.min(axis=0)) / side + 0.013).astype(np.int64).T
+    column, row = np.floor((coordinates - coordinates.min(axis=0)) / side + EDGE_OFFSET).astype(np.int64).T
     return renumbered(row * (column.max() + 1) + column)
 
 

@@ -1,5 +1,7 @@
 """Matheron's experimental variogram, and the fit of a model to it."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from scipy.optimize import least_squares
@@ -21,17 +23,32 @@ def experimental_variogram(
 
     Several columns of `values` are averaged. `direction` keeps the pairs within `tolerance` degrees of it.
     """
+    return _on_pairs(coordinates, edges, direction, tolerance)(values)
+
+
+def _on_pairs(
+    coordinates: Array, edges: Array, direction: float | None = None, tolerance: float = 1.0
+) -> Callable[[Array], pd.DataFrame]:
+    """Finding the pairs is most of the work, and serves any number of features."""
     start, end = KDTree(coordinates).query_pairs(edges[-1], output_type="ndarray").T
-    lags = coordinates[end] - coordinates[start]
-    distance = np.hypot(*lags.T)
+    across, down = (axis[end] - axis[start] for axis in coordinates.T)
+    distance = np.hypot(across, down)
     used = (distance >= edges[0]) & (distance < edges[-1])
     if direction is not None:
-        used &= np.abs((np.degrees(np.arctan2(lags[:, 1], lags[:, 0])) - direction + 90) % 180 - 90) <= tolerance
-    start, end, distance = start[used], end[used], distance[used]
-    columns = values.reshape(len(values), -1).T.astype(np.float64)
-    halves = sum((column[start] - column[end]) ** 2 for column in columns) / (2 * len(columns))
-    bins = pd.DataFrame({"distance": distance, "semivariance": halves}).groupby(np.digitize(distance, edges))
-    return bins.mean().assign(pairs=bins.size()).reset_index(drop=True)
+        used &= np.abs((np.degrees(np.arctan2(down, across)) - direction + 90) % 180 - 90) <= tolerance
+    start, end, bins = start[used], end[used], np.digitize(distance[used], edges)
+    pairs = np.bincount(bins)
+
+    def means(values: Array) -> Array:
+        return np.bincount(bins, values)[pairs > 0] / pairs[pairs > 0]
+
+    def variogram(values: Array) -> pd.DataFrame:
+        columns = np.ascontiguousarray(values.reshape(len(values), -1).T, np.float64)
+        squares = np.mean([means((column[start] - column[end]) ** 2) for column in columns], axis=0)
+        return pd.DataFrame({"distance": lags, "semivariance": squares / 2, "pairs": pairs[pairs > 0]})
+
+    lags = means(distance[used])
+    return variogram
 
 
 def fit_variogram(variogram: pd.DataFrame, model: str = "spherical") -> Covariance:
@@ -59,8 +76,9 @@ def regional_variograms(coordinates: Array, values: pd.DataFrame, regions: dict[
         members = np.random.default_rng(0).permutation(members)[:MAX_POINTS]
         reach = max(np.hypot(*np.ptp(coordinates[members], axis=0)) / 3, 4 * spacing)
         edges = np.arange(spacing / 2, reach + spacing, spacing * np.ceil(reach / spacing / _BINS))
+        variogram = _on_pairs(coordinates[members], edges)
         for feature, column in values.items():
-            table = experimental_variogram(coordinates[members], column.to_numpy()[members], edges)
+            table = variogram(column.to_numpy()[members])
             if len(table) >= 3:
                 fit = fit_variogram(table)
                 tables.append(

@@ -10,7 +10,7 @@ rule simulate_large:
         "results/logs/simulate_{spots}_{kind}.log",
     wildcard_constraints:
         spots="[0-9]+",
-        kind="spots|bins|cells",
+        kind="spots|deep|bins|cells",
     conda:
         CORE_ENV
     resources:
@@ -102,6 +102,26 @@ rule time_threads:
         code=code("studies/time_threads.py", regions.METHODS["domains"].module, denoise.METHODS["counts"].module),
     script:
         "../../../scripts/studies/time_threads.py"
+
+
+rule time_page:
+    """A report in Chromium, which must be on the PATH."""
+    input:
+        "results/samples/{sample}/report.html",
+    output:
+        "results/benchmarks/{sample}/page.tsv",
+    log:
+        "results/logs/samples/{sample}/time_page.log",
+    conda:
+        "../../../envs/browser.yaml"
+    threads: workflow.cores
+    resources:
+        mem_mb=growing(3000),
+        runtime=growing(10),
+    params:
+        code=code("studies/time_page.py"),
+    script:
+        "../../../scripts/studies/time_page.py"
 
 
 rule cost_benchmark:

@@ -45,7 +45,9 @@ def segment(
     if z is not None and z < pattern.ENOUGH:
         columns = {"confidence": np.ones(n_locations), "boundary": np.zeros(n_locations, bool)}
         return Segmentation(
-            np.zeros(n_locations, int), facts={"note": "No spatial pattern was found."}, columns=columns
+            np.zeros(n_locations, int),
+            facts={"note": "No spatial pattern is strong enough to draw regions."},
+            columns=columns,
         )
     progress("cutting into regions")
     cutter = Cutter(patch, components.whole)

@@ -1,0 +1,96 @@
+"""A page with the interactive map: a sample's report, or a joint run's."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+
+from regionwise.api.findings import Findings
+from regionwise.api.results import look_up
+from regionwise.api.state import is_counts, unit_of
+from regionwise.denoise.counts.model import CountModel
+from regionwise.palette import colours
+from regionwise.report.feature_values import feature_values
+from regionwise.report.packing import DIGITS, Pack
+from regionwise.report.pages import write_page
+from regionwise.report.places import Places
+from regionwise.report.region_layers import region_layers
+from regionwise.report.tables import packed_table
+
+_MOST_BYTES, _LEAST_ROOM = 52e6, 10e6  # of a page, but for its tables; and of its features
+
+
+def overview(findings: Findings, title: str, data: str) -> dict[str, Any]:
+    """`data` names the input."""
+    adata, names = findings.adata, findings.tables["region_names"]
+    return {
+        "sample": title,
+        "data": data,
+        "unit": unit_of(adata),
+        "kept": adata.n_obs,
+        "total": len(findings.tables["regions"]),
+        "features": adata.n_vars,
+        "regions": names.assign(colour=list(colours(names["region"]).values())).to_dict("records"),
+    }
+
+
+def write_explorer(
+    template: str,
+    page: Path,
+    findings: Findings,
+    figures: Mapping[str, tuple[Path, str]],
+    model: CountModel | None,
+    **context: Any,
+) -> None:
+    """`figures` are PNG files and their captions. `context` has the `overview`, and whatever the template needs."""
+    adata, pack, places = findings.adata, Pack(), Places.of(findings.adata)
+    record, counts = adata.uns["regionwise"], is_counts(adata)
+    pictures = {
+        name: {"png": base64.b64encode(path.read_bytes()).decode(), "caption": caption}
+        for name, (path, caption) in figures.items()
+    }
+    payload: dict[str, Any] = {key: context[key] for key in ("sample", "data", "unit")} | {
+        "is_counts": counts,
+        "is_editable": not record.get("is_joint"),
+        "digits": DIGITS,
+        "ramp": [mpl.colors.to_hex(colour) for colour in mpl.colormaps["viridis"](np.arange(256))],
+        "places": places.packed(adata, pack),
+        "regions": region_layers(findings, places, pack),
+        "tables": {},
+    }
+    # A browser keeps edits under this key, so they never reach a page with other spots or regions.
+    payload["key"] = hashlib.sha256(
+        json.dumps([context["sample"], list(adata.obs["region"].cat.categories), *pack.blobs]).encode()
+    ).hexdigest()[:16]
+    room = _MOST_BYTES - pack.size - sum(len(picture["png"]) for picture in pictures.values())
+    payload["features"] = feature_values(findings, places, model, pack, max(room, _LEAST_ROOM))
+
+    def packed(name: str) -> dict[str, Any]:
+        payload["tables"][name] = packed_table(name, findings.tables, counts, pack)
+        return payload["tables"][name]
+
+    chosen = findings.settings.get("figures", {}).get("features", [])
+    write_page(
+        template,
+        page,
+        **context,
+        is_counts=counts,
+        record=record,
+        tables=findings.tables,
+        settings=json.loads(record["settings"]),
+        absent=[name for name, match in zip(chosen, look_up(adata, chosen), strict=True) if match is None],
+        figures=pictures,
+        packed=packed,
+        payload=payload,
+        blobs=pack.blobs,
+    )
+
+
+def methods_of(findings: Findings, stages: list[str]) -> list[str]:
+    record = findings.adata.uns["regionwise"]
+    return [record[stage]["methods"] for stage in stages if record.get(stage, {}).get("methods")]

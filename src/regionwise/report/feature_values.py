@@ -1,0 +1,148 @@
+"""Every feature's values for the page's map, as far as there is room, the most telling first.
+
+Measured values are packed sparsely. Denoised ones are worked out in the page from the count model; where there is no
+model, or it is too large, they are packed one by one.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from scipy import sparse
+
+from regionwise.api import dropped
+from regionwise.api.findings import Findings
+from regionwise.api.results import denoised, has_denoised, look_up
+from regionwise.api.state import is_counts
+from regionwise.arrays import Array, Sparse, blocks, columns_of, detections, pooled, totals
+from regionwise.denoise.counts.model import FLOOR, CountModel
+from regionwise.plot.maps import UNITS, displayed
+from regionwise.report.packing import Pack, Reference
+from regionwise.report.places import Places
+
+_BLOCK_VALUES = 100_000
+_MOST_FACTORS = 2_500_000
+_DENOISED_SHARE = {True: 0.4, False: 0.55}  # of the room, for counts and for spectra
+_TEXT = 4 / 3  # base64's bytes per byte
+_ROUNDED_BYTES = 2.0
+
+
+@dataclass(frozen=True)
+class _Measured:
+    """The kept features, and after them those that quality control dropped."""
+
+    parts: list[Sparse]
+    is_counts: bool
+
+    def costs(self, n_places: int) -> Array:
+        """Bytes of the page, from the entropy of geometric gaps and counts."""
+        seen = np.concatenate([detections(part) for part in self.parts]).clip(1, n_places)
+        sums = np.concatenate([totals(part, axis=0) for part in self.parts])
+        bits = _entropy(n_places / seen) + (_entropy(sums / seen) if self.is_counts else 8 * _ROUNDED_BYTES)
+        return 1.1 * _TEXT * seen * bits / 8
+
+    def columns(self, features: Array, places: Places) -> sparse.csc_matrix:
+        """`features` are in ascending order."""
+        found, start = [], 0
+        for part in self.parts:
+            own = sparse.csr_matrix(
+                columns_of(part, features[(features >= start) & (features < start + part.shape[1])] - start)
+            )
+            if places.tile is not None:
+                own = pooled(own, places.tile)
+                own = own if self.is_counts else sparse.diags(1 / np.bincount(places.tile)) @ own
+            found.append(own.tocsc())
+            start += part.shape[1]
+        return sparse.hstack(found, format="csc")
+
+
+def feature_values(
+    findings: Findings, places: Places, model: CountModel | None, pack: Pack, room: float
+) -> dict[str, Any]:
+    """`room` is in bytes of the page."""
+    adata, counts, before = findings.adata, is_counts(findings.adata), pack.size
+    names = pd.concat([adata.var, adata.uns.get(dropped.KEY, adata.var[:0])])
+    parts = (
+        [adata.X, *([adata.obsm[dropped.KEY]] if len(names) > adata.n_vars else [])]
+        if counts
+        else [adata.layers["cpm"]]
+    )
+    measured, wanted = _Measured(list(map(sparse.csr_matrix, parts)), counts), _by_interest(findings)
+    about: dict[str, Any] = {"unit": UNITS[counts], "kept": adata.n_vars, "has_denoised": has_denoised(adata)}
+    if counts:
+        depth = totals(adata.X, axis=1)
+        about["depth"] = pack.whole(depth if places.tile is None else np.bincount(places.tile, depth))
+    if model and places.tile is None and model.tile is None and model.factors.size <= _MOST_FACTORS:
+        about["model"] = _packed_model(model, pack)
+    elif has_denoised(adata):
+        n = int(_DENOISED_SHARE[counts] * room / (_TEXT * _ROUNDED_BYTES * len(places.xy)))
+        about["denoised"] = _packed_denoised(adata, wanted[:n], places, pack)
+    costs = measured.costs(len(places.xy))
+    wanted = np.append(wanted, np.arange(adata.n_vars, len(costs)))
+    held = np.sort(wanted[np.cumsum(costs[wanted]) <= room - (pack.size - before)])
+    catalogue = _packed_columns(measured.columns(held, places), held, len(names), counts, pack)
+    catalogue["names"] = names.index.tolist()
+    catalogue["aliases"] = [
+        own.astype(str).tolist() for _, own in names.filter(["symbol", "gene_id"]).items() if counts
+    ]
+    n_held = int(np.count_nonzero(held < adata.n_vars))
+    n_denoised = n_held if "model" in about else len(about.get("denoised", ()))
+    return about | {"catalogue": pack.json(catalogue), "held": n_held, "held_denoised": n_denoised}
+
+
+def _by_interest(findings: Findings) -> Array:
+    """The chosen features, each region's markers in turn, and then the rest by their spatial pattern."""
+    adata, tables = findings.adata, findings.tables
+    ranked = [
+        pd.Series(look_up(adata, findings.settings.get("figures", {}).get("features", [])), dtype=object).dropna()
+    ]
+    for table in (tables["markers"], tables["subregion_markers"]):
+        best = table[table["marker"].astype(bool)].groupby("region", sort=False).head(20)
+        ranked.append(best["feature"].iloc[np.argsort(best.groupby("region").cumcount().to_numpy(), kind="stable")])
+    ranked += [tables[name]["feature"] for name in ("conditions", "spatial_features") if name in tables]
+    return adata.var_names.get_indexer(pd.unique(np.concatenate([*ranked, adata.var_names])))
+
+
+def _packed_columns(
+    values: sparse.csc_matrix, held: Array, n_features: int, counts: bool, pack: Pack
+) -> dict[str, Any]:
+    """In blocks of features that are about as common, which pack best together."""
+    order = np.argsort(np.diff(values.indptr), kind="stable")
+    values = values[:, order]
+    values.sort_indices()
+    block = np.unique(values.indptr[:-1] // _BLOCK_VALUES, return_inverse=True)[1]
+    where, packed = np.full((3, n_features), -1), []
+    for number in range(block.max(initial=-1) + 1):
+        members = np.flatnonzero(block == number)
+        ends = values.indptr[members[0] : members[-1] + 2]
+        rows, data, starts = values.indices[ends[0] : ends[-1]], values.data[ends[0] : ends[-1]], ends[:-1] - ends[0]
+        gaps, firsts = np.diff(rows, prepend=0), starts[np.diff(ends) > 0]
+        gaps[firsts] = rows[firsts]
+        packed.append([pack.whole(gaps), pack.whole(data) if counts else pack.rounded(displayed(data, False))])
+        where[:, held[order[members]]] = np.full(len(members), number), starts, np.diff(ends)
+    return {"blocks": packed, **dict(zip(("block", "start", "size"), where.tolist(), strict=True))}
+
+
+def _packed_model(model: CountModel, pack: Pack) -> dict[str, Any]:
+    exact = ("depth", "factors", "shares", "loadings", "theta", "row_scale", "gains")
+    arrays = {name: pack.exact(getattr(model, name)) for name in exact}
+    arrays |= {name: pack.whole(getattr(model, name).astype(int)) for name in ("region", "patterned")}
+    numbers = {"mean_depth": float(model.mean_depth), "clumping": float(model.clumping), "floor": FLOOR}
+    return {"arrays": arrays, "rank": model.factors.shape[1], "regions": model.gains.shape[1], **numbers}
+
+
+def _packed_denoised(adata: AnnData, features: Array, places: Places, pack: Pack) -> dict[int, Reference]:
+    packed = {}
+    for part in blocks(len(features), adata.n_obs // 10):
+        values = places.means(denoised(adata, adata.var_names[features[part]]).to_numpy())
+        for feature, column in zip(features[part].tolist(), values.T, strict=True):
+            packed[feature] = pack.rounded(displayed(column.astype(np.float64).clip(0), is_counts(adata)))
+    return packed
+
+
+def _entropy(mean: Array) -> Array:
+    """Bits for a geometric number from 1 up."""
+    mean = np.maximum(mean, 1 + 1e-9)
+    return mean * np.log2(mean) - (mean - 1) * np.log2(mean - 1)

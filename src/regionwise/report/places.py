@@ -1,0 +1,98 @@
+"""What the page's map draws: the locations themselves or, on a very large slide, tiles of them."""
+
+import base64
+import io
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from PIL import Image
+
+from regionwise.api.state import is_counts, scale_of
+from regionwise.arrays import Array, group_sums
+from regionwise.plot.maps import TissueImage, bounds, disc_width
+from regionwise.report.packing import Pack
+from regionwise.spatial.neighbours import Lattice, find_lattice
+from regionwise.spatial.tiles import EDGE_OFFSET, pitch, tiles
+
+_MOST_PLACES, _MOST_TILES = 1_200_000, 500_000
+_MAX_IMAGE_SIDE = 2_000
+_GAP = 1.2  # between the samples of a joint run, in widths of the largest
+
+
+@dataclass(frozen=True)
+class Places:
+    xy: Array
+    lattice: Lattice
+    captions: list[dict[str, Any]]  # of the samples of a joint run
+    chosen: Array  # for each place, a location that stands for it
+    tile: Array | None = None  # of each location
+    corner: Array | None = None  # of the grid of tiles
+
+    @classmethod
+    def of(cls, adata: AnnData) -> "Places":
+        is_joint = adata.uns["regionwise"].get("is_joint")
+        xy, captions = _side_by_side(adata) if is_joint else (np.asarray(adata.obsm["spatial"], np.float64), [])
+        lattice = find_lattice(xy)
+        if len(xy) <= _MOST_PLACES:
+            return cls(xy, lattice, captions, np.arange(len(xy)))
+        side = np.ceil(np.sqrt(len(xy) / _MOST_TILES)) * (lattice.spacing if lattice.kind == "square" else pitch(xy))
+        tile, corner = tiles(xy, side), bounds(xy)[0] - EDGE_OFFSET * side
+        chosen = np.zeros(tile.max() + 1, int)
+        chosen[tile] = np.arange(len(tile))
+        middles = corner + (np.floor((xy[chosen] - corner) / side) + 0.5) * side
+        return cls(middles, Lattice("square", float(side)), captions, chosen, tile, corner)
+
+    def means(self, values: Array) -> Array:
+        """`values` are locations x anything."""
+        if self.tile is None:
+            return values
+        return group_sums(values, self.tile, len(self.xy)) / np.bincount(self.tile)[:, None]
+
+    def packed(self, adata: AnnData, pack: Pack) -> dict[str, Any]:
+        low, high = bounds(self.xy)
+        step, image = ((high - low).max() or 1) / 65535, TissueImage.from_uns(adata.uns)
+        about: dict[str, Any] = {
+            "xy": pack.whole(np.round((self.xy - low) / step).T),
+            "n": len(self.xy),
+            "origin": low.tolist(),
+            "extent": (high - low).tolist(),
+            "step": step,
+            "spacing": disc_width(self.lattice),
+            "square": self.lattice.kind == "square" and (self.tile is not None or not is_counts(adata)),
+            "microns": scale_of(adata),
+            "captions": self.captions,
+            "image": image
+            and {"source": jpeg(image.pixels), "size": [n / image.scale for n in image.pixels.shape[1::-1]]},
+        }
+        if self.tile is not None:
+            return about | {
+                "tiles": {"corner": np.asarray(self.corner).tolist(), "sizes": pack.whole(np.bincount(self.tile))}
+            }
+        ids = (
+            adata.obs["sample"].astype(str) + ": " + adata.obs["spot"].astype(str) if self.captions else adata.obs_names
+        )
+        return about | {"ids": pack.json(ids.tolist())}
+
+
+def _side_by_side(pooled: AnnData) -> tuple[Array, list[dict[str, Any]]]:
+    """In a grid. Each sample may have a unit of its own, so all are given the same spacing."""
+    xy, (owners, names) = np.array(pooled.obsm["spatial"], np.float64), pd.factorize(pooled.obs["sample"])
+    for owner in range(len(names)):
+        own = xy[owners == owner]
+        xy[owners == owner] = (own - own.min(axis=0)) / find_lattice(own).spacing
+    cell, columns = np.ceil(_GAP * xy.max(axis=0)) + 2, int(np.ceil(np.sqrt(len(names))))
+    corners = cell * np.column_stack(np.divmod(np.arange(len(names)), columns)[::-1])
+    captions = [{"name": name, "x": x, "y": y} for name, (x, y) in zip(names, corners.tolist(), strict=True)]
+    return xy + corners[owners], captions
+
+
+def jpeg(pixels: Array, side: int = _MAX_IMAGE_SIDE) -> str:
+    """A data address. scanpy stores images as floats from 0 to 1."""
+    picture = Image.fromarray((pixels * 255 if pixels.dtype.kind == "f" else pixels).astype(np.uint8)).convert("RGB")
+    picture.thumbnail((side, side))
+    buffer = io.BytesIO()
+    picture.save(buffer, "JPEG", quality=85)
+    return "data:image/jpeg;base64," + base64.b64encode(buffer.getvalue()).decode()

@@ -1,0 +1,48 @@
+"""The tree of regions, the other cuts and the supplied labels, for the page's map."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regionwise.api import stored_tree
+from regionwise.api.findings import Findings
+from regionwise.api.state import codes_of
+from regionwise.names import ISOLATED, NO_LABEL, UNASSIGNED, category_order
+from regionwise.palette import PALETTE, colours, tree_colours
+from regionwise.report.packing import Pack
+from regionwise.report.places import Places
+
+
+def region_layers(findings: Findings, places: Places, pack: Pack) -> dict[str, Any]:
+    adata, tree = findings.adata, findings.tables["region_tree"]
+    spots, others = adata.obs.iloc[places.chosen], adata.obsm.get("region_alternatives", adata.obs[[]])
+    sizes = adata.obs["region"].value_counts()
+    outside = [
+        {"region": name, "parent": "", "spots": int(sizes[name])} for name in (ISOLATED, UNASSIGNED) if sizes.get(name)
+    ]
+    nodes = [{key: cell for key, cell in row.items() if pd.notna(cell)} for row in tree.to_dict("records")]
+    nodes += [node | {"name": node["region"], "is_rest": True} for node in outside]
+    names, palette = [node["region"] for node in nodes], tree_colours([(n["region"], n["parent"]) for n in nodes])
+    layers: dict[str, Any] = {
+        "nodes": [node | {"colour": palette[node["region"]]} for node in nodes],
+        "levels": [pack.whole(codes_of(level, names)[places.chosen]) for level in stored_tree.levels(adata)],
+        "alternatives": [
+            [int(name.removeprefix("regions_")), pack.whole(labels.to_numpy()[places.chosen] - 1)]
+            for name, labels in others.items()
+            if stored_tree.is_current(adata) and name != "regions_1"
+        ],
+        "palette": PALETTE,
+    }
+    if "confidence" in spots:
+        confidence = places.means(adata.obs[["confidence"]].to_numpy(np.float64))
+        layers["confidence"] = pack.whole(np.round(100 * confidence))
+        layers["boundary"] = pack.whole(spots["boundary"].to_numpy(np.uint8))
+    if "label" in spots:
+        labels = spots["label"].astype(object).fillna(NO_LABEL).astype(str).replace("", NO_LABEL)
+        order = category_order(
+            "label", adata.obs["label"].dropna().astype(str).unique().tolist() + list(labels.unique())
+        )
+        codes = pack.whole(codes_of(labels, order))
+        layers["labels"] = {"names": order, "colours": list(colours(order).values()), "codes": codes, "none": NO_LABEL}
+    return layers

@@ -1,0 +1,47 @@
+// The page's data. packing.py is the other half.
+
+export const payload = JSON.parse(document.getElementById("payload").textContent);
+
+const blobs = document.querySelectorAll("script.blob");
+const TYPES = { u1: Uint8Array, u2: Uint16Array, u4: Uint32Array, f4: Float32Array, rounded: Uint32Array };
+
+/** Remembers what a function gave for each argument. */
+export function remembered(make) {
+  const known = new Map();
+  return (key) => {
+    if (!known.has(key)) known.set(key, make(key));
+    return known.get(key);
+  };
+}
+
+export async function unpack([number, kind]) {
+  const packed = new Blob([decode(blobs[number].textContent)]);
+  const response = new Response(packed.stream().pipeThrough(new DecompressionStream("deflate")));
+  if (kind === "json") return response.json();
+  const values = new TYPES[kind](interleave(await response.arrayBuffer(), TYPES[kind].BYTES_PER_ELEMENT));
+  return kind === "rounded" ? expand(values) : values;
+}
+
+function decode(text) {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
+
+function interleave(buffer, width) {
+  const planes = new Uint8Array(buffer);
+  const bytes = new Uint8Array(planes.length);
+  const count = planes.length / width;
+  for (let plane = 0; plane < width; plane++) {
+    for (let i = 0; i < count; i++) bytes[i * width + plane] = planes[plane * count + i];
+  }
+  return bytes.buffer;
+}
+
+function expand(codes) {
+  const powers = Array.from({ length: 256 }, (_, exponent) => 10 ** (exponent - 50));
+  const values = new Float64Array(codes.length);
+  for (let i = 0; i < codes.length; i++) values[i] = (codes[i] & 0xffff) * powers[codes[i] >> 16];
+  return values;
+}

@@ -1,0 +1,57 @@
+// What is known of the chosen region.
+
+import { go } from "address";
+import { featureLink } from "answers";
+import { payload } from "blobs";
+import { depthOf, levelId, nodes, titleOfRegion } from "cuts";
+import { count, element, link, listed } from "dom";
+import { editControls } from "editor";
+import { labels, labelsIn } from "labels";
+import { rowsOf } from "rows";
+
+const line = (heading, ...content) => element("p", {}, element("b", {}, `${heading}: `), ...content);
+
+export async function detailsOf({ cut, chosen }) {
+  if (!chosen) return [];
+  return [
+    element("h3", {}, titleOfRegion(chosen)),
+    element("p", {}, `${count(chosen.spots)} ${payload.unit}`),
+    ...(labels ? [line("Supplied labels", labelsIn(cut, chosen))] : []),
+    ...(await findings(chosen.node)),
+    ...(payload.is_editable ? editControls(cut, chosen) : []),
+  ];
+}
+
+async function findings(node) {
+  if (!node) {
+    const advice = payload.is_editable
+      ? "Download the regions and run again to get them."
+      : "Set regions.n_regions to get them.";
+    return [element("p", { className: "warning" }, `No markers have been computed for this region. ${advice}`)];
+  }
+  if (node.is_rest) return [];
+  const own = async (table) => (await rowsOf(table)).filter((row) => row.region === node.region && !row.direction);
+  const markers = (await own(node.parent ? "subregion_markers" : "markers"))
+    .slice(0, 12)
+    .map((row) => featureLink(row.feature));
+  const terms = (await own("enrichment")).sort((a, b) => (Number(a.p_adjusted) || 0) - (Number(b.p_adjusted) || 0));
+  const parts = nodes.filter(({ parent }) => parent === node.region);
+  const toPart = (part) => link(part.region, () => go({ cut: levelId(depthOf(part)), region: part.region }));
+  const heading = node.parent ? `Markers within ${node.parent}` : "Markers";
+  return [
+    line(heading, ...(markers.length ? listed(markers) : ["none"])),
+    ...(terms.length
+      ? [
+          line(
+            "Terms",
+            terms
+              .slice(0, 4)
+              .map((row) => row.term)
+              .join("; "),
+          ),
+        ]
+      : []),
+    ...(parts.length ? [line("Parts", ...listed(parts.map(toPart)))] : []),
+    ...(node.cell_type ? [element("p", { className: "note" }, node.evidence)] : []),
+  ];
+}

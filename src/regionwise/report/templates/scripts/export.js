@@ -1,0 +1,42 @@
+// A cut as the file that the sheet's column `regions` takes.
+
+import { payload } from "blobs";
+import { download, fileName } from "dom";
+import { ids, n, spacing, tiles, xs, ys } from "places";
+
+export const exportName = `${fileName(`${payload.sample}_regions`)}.${tiles ? "geojson" : "tsv"}`;
+
+export async function exportCut(cut) {
+  download(new Blob([tiles ? outlines(cut) : table(cut, await ids())]), exportName);
+}
+
+// In quotes, a name such as NA stays a name.
+const quoted = (text) => `"${text.replaceAll('"', '""')}"`;
+
+function table({ codes, byCode }, spots) {
+  const names = byCode.map(({ key }) => quoted(key ?? ""));
+  return `spot\tregion\n${spots.map((spot, i) => `${quoted(spot)}\t${names[codes[i]]}\n`).join("")}`;
+}
+
+/** A rectangle for each run of tiles in a row. Tiles are in the order of their rows. */
+function outlines({ codes, regions }) {
+  const [left, top] = tiles.corner;
+  const column = (i) => Math.floor((xs[i] - left) / spacing);
+  const row = (i) => Math.floor((ys[i] - top) / spacing);
+  const polygons = new Map(regions.map(({ code }) => [code, []]));
+  const inset = 1e-7; // the parts of a MultiPolygon may not share an edge
+  for (let first = 0, last = 0; first < n; first = ++last) {
+    while (codes[last + 1] === codes[first] && row(last + 1) === row(first) && column(last + 1) === column(last) + 1)
+      last++;
+    const [x0, x1] = [column(first) + inset, column(last) + 1 - inset].map((x) => left + x * spacing);
+    const [y0, y1] = [row(first) + inset, row(first) + 1 - inset].map((y) => top + y * spacing);
+    const ring = [x0, x1, x1, x0, x0].map((x, corner) => [x, corner === 2 || corner === 3 ? y1 : y0]);
+    polygons.get(codes[first]).push([ring]);
+  }
+  const features = regions.map(({ code, key }) => ({
+    type: "Feature",
+    geometry: { type: "MultiPolygon", coordinates: polygons.get(code) },
+    properties: { objectType: "annotation", name: key },
+  }));
+  return JSON.stringify({ type: "FeatureCollection", features });
+}

@@ -1,0 +1,97 @@
+// What the address asks to be drawn: one map, or two side by side.
+//
+// A pane has a `title`, each place's `codes` into its `colours`, and `describe(place)`.
+
+import { payload, remembered, unpack } from "blobs";
+import { find, titleOf } from "catalogue";
+import { computedCut, computedCuts, titleOfRegion } from "cuts";
+import { EDITED, edits } from "edits";
+import { adjustedRandIndex, labels } from "labels";
+import { n } from "places";
+import { isHeld, limitsOf, valuesOf } from "values";
+
+const about = payload.regions;
+export const confidence = about.confidence && (await unpack(about.confidence));
+const boundary = remembered(() => unpack(about.boundary));
+
+export const LAYERS = [
+  ["", "Regions"],
+  ...(labels ? [["labels", "Supplied labels"]] : []),
+  ...(confidence
+    ? [
+        ["confidence", "Confidence"],
+        ["boundary", "Likely mixtures"],
+      ]
+    : []),
+];
+
+export const cutChoices = () => [...(edits.cut ? [[EDITED, "Your edits"]] : []), ...computedCuts];
+
+export async function sceneFor(address) {
+  const cut = edits.cut && (address.cut ?? EDITED) === EDITED ? edits.cut : await computedCut(address.cut);
+  const chosen = cut.regions.find(({ key }) => key === address.region);
+  const { feature } = address.show ? find(address.show) : {};
+  const regions = regionPane(cut, chosen);
+  const drawn = isHeld(feature)
+    ? await featureScene(feature, address.as)
+    : await layerScene(address.layer, cut, regions);
+  return { cut, chosen, regions, ...drawn };
+}
+
+function regionPane(cut, chosen) {
+  return {
+    title: new Map(cutChoices()).get(cut.id),
+    codes: cut.codes,
+    colours: cut.byCode.map((region) => (!chosen || region === chosen ? region.colour : `${region.colour}38`)),
+    entries: cut.regions.map((region) => [titleOfRegion(region), region.colour]),
+    describe: (place) => `Region ${titleOfRegion(cut.byCode[cut.codes[place]])}`,
+  };
+}
+
+function categoryPane(title, codes, names, colours) {
+  const entries = names.map((name, i) => [name, colours[i]]);
+  return { title, codes, colours, entries, describe: (place) => `${title}: ${names[codes[place]]}` };
+}
+
+function valuePane(title, values, [low, high], describe) {
+  const codes = new Uint8ClampedArray(n);
+  for (let i = 0; i < n; i++) codes[i] = (255 * (values[i] - low)) / (high - low);
+  return { title, codes, colours: payload.ramp, describe };
+}
+
+async function layerScene(layer, cut, regions) {
+  if (layer === "labels" && labels) {
+    const supplied = categoryPane("Supplied labels", labels.codes, labels.names, labels.colours);
+    const remark = `Agreement with the supplied labels: adjusted Rand index ${adjustedRandIndex(cut).toFixed(2)}. Chance gives 0, and the same division 1.`;
+    return { layer, title: "Regions and supplied labels", panes: [regions, supplied], remark };
+  }
+  if (layer === "confidence" && confidence) {
+    const panes = [valuePane("Confidence", confidence, [0, 100])];
+    return { layer, title: "Confidence", panes, scale: { unit: "Confidence", limits: [0, 1] } };
+  }
+  if (layer === "boundary" && confidence) {
+    const panes = [categoryPane("Likely mixtures", await boundary(), ["interior", "boundary"], about.palette)];
+    return { layer, title: "Likely mixtures", panes };
+  }
+  return { layer: "", title: regions.title, panes: [regions] };
+}
+
+async function featureScene(feature, version) {
+  const { measured, counts, denoised } = await valuesOf(feature);
+  const { unit, has_denoised, kept } = payload.features;
+  const [title, limits] = [titleOf(feature), limitsOf(measured, ...(denoised ? [denoised] : []))];
+  const pane = (how, values, more) => {
+    const describe = (i) =>
+      `${title}, ${how}: ${values[i] ? values[i].toPrecision(payload.digits) : 0} ${unit}${more(i)}`;
+    return valuePane(`${title}, ${how}`, values, limits, describe);
+  };
+  const molecules = (i) => (counts ? `, from ${counts[i]} count${counts[i] === 1 ? "" : "s"}` : "");
+  const smooth = payload.is_counts ? "denoised" : "median-filtered";
+  const panes = [
+    ...(version === "denoised" && denoised ? [] : [pane("measured", measured, molecules)]),
+    ...(version !== "measured" && denoised ? [pane(smooth, denoised, () => "")] : []),
+  ];
+  const isLeftOut = has_denoised && !denoised && feature < kept;
+  const remark = isLeftOut ? `Its ${smooth} values were left out of this page: see below the map.` : "";
+  return { feature, title, panes, remark, hasVersions: Boolean(denoised), scale: { unit, limits } };
+}
