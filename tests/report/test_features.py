@@ -1,5 +1,7 @@
+import base64
 import json
 import re
+import zlib
 
 import anndata
 import numpy as np
@@ -12,6 +14,7 @@ from regionwise import analyses
 from regionwise.api import stored_model
 from regionwise.api.findings import Findings
 from regionwise.io.tsv import read_tsv
+from regionwise.report.packing import Pack
 from regionwise.report.sample import write_report
 from regionwise.runner.loading import load_sample
 
@@ -175,3 +178,11 @@ def test_a_slide_in_tiles_pools_its_values_and_exports_outlines(rewritten, monke
     place, _, measured, *_ = tooltip_at(page, 0.2, 0.5)
     assert float(measured.split()[2]) == pytest.approx(np.log2(1e6 / 500), abs=1)
     assert 2 <= int(place.split()[0]) <= 6
+
+
+def test_packed_text_is_ascii85_and_cannot_end_a_script():
+    pack, values = Pack(), np.random.default_rng(0).integers(0, 256, 5_000)
+    _, _, length = pack.whole(values)
+    words = np.frombuffer(base64.a85decode(pack.blobs[0].replace("~", "<")), ">u4")
+    assert "<" not in pack.blobs[0]
+    assert list(zlib.decompress(words.astype("<u4").tobytes()[:length])) == list(values)

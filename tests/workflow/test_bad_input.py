@@ -37,7 +37,7 @@ def test_bad_samples_get_one_line_each_and_the_good_one_finishes(tmp_path):
     assert "Traceback" not in run.output
     assert [folder.name for folder in (tmp_path / "results/samples").iterdir()] == ["good"]
     assert set(read_tsv(tmp_path / "results/samples/good/regions.tsv")["region"]) == {"isolated"}
-    assert len(list(tmp_path.glob("results/samples/good/figures/*.png"))) == 7
+    assert len(list(tmp_path.glob("results/samples/good/figures/*.png"))) == 10
 
 
 @pytest.mark.parametrize(

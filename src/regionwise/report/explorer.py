@@ -1,6 +1,5 @@
 """A page with the interactive map: a sample's report, or a joint run's."""
 
-import base64
 import hashlib
 import json
 from collections.abc import Mapping
@@ -9,6 +8,7 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from PIL import Image
 
 from regionwise.api.findings import Findings
 from regionwise.api.results import look_up
@@ -16,13 +16,13 @@ from regionwise.api.state import is_counts, unit_of
 from regionwise.denoise.counts.model import CountModel
 from regionwise.palette import colours
 from regionwise.report.feature_values import feature_values
-from regionwise.report.packing import DIGITS, Pack
+from regionwise.report.packing import DIGITS, Pack, image_address
 from regionwise.report.pages import write_page
 from regionwise.report.places import Places
 from regionwise.report.region_layers import region_layers
 from regionwise.report.tables import packed_table
 
-_MOST_BYTES, _LEAST_ROOM = 52e6, 10e6  # of a page, but for its tables; and of its features
+_MOST_BYTES, _LEAST_ROOM = 52e6, 10e6  # of a page, but for tables and figures; and of its features
 
 
 def overview(findings: Findings, title: str, data: str) -> dict[str, Any]:
@@ -50,10 +50,6 @@ def write_explorer(
     """`figures` are PNG files and their captions. `context` has the `overview`, and whatever the template needs."""
     adata, pack, places = findings.adata, Pack(), Places.of(findings.adata)
     record, counts = adata.uns["regionwise"], is_counts(adata)
-    pictures = {
-        name: {"png": base64.b64encode(path.read_bytes()).decode(), "caption": caption}
-        for name, (path, caption) in figures.items()
-    }
     payload: dict[str, Any] = {key: context[key] for key in ("sample", "data", "unit")} | {
         "is_counts": counts,
         "is_editable": not record.get("is_joint"),
@@ -67,7 +63,7 @@ def write_explorer(
     payload["key"] = hashlib.sha256(
         json.dumps([context["sample"], list(adata.obs["region"].cat.categories), *pack.blobs]).encode()
     ).hexdigest()[:16]
-    room = _MOST_BYTES - pack.size - sum(len(picture["png"]) for picture in pictures.values())
+    room = _MOST_BYTES - pack.size
     payload["features"] = feature_values(findings, places, model, pack, max(room, _LEAST_ROOM))
 
     def packed(name: str) -> dict[str, Any]:
@@ -84,7 +80,8 @@ def write_explorer(
         tables=findings.tables,
         settings=json.loads(record["settings"]),
         absent=[name for name, match in zip(chosen, look_up(adata, chosen), strict=True) if match is None],
-        figures=pictures,
+        figures=figures,
+        embedded=lambda path: image_address(Image.open(path)),
         packed=packed,
         payload=payload,
         blobs=pack.blobs,

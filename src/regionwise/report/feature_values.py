@@ -19,13 +19,12 @@ from regionwise.api.state import is_counts
 from regionwise.arrays import Array, Sparse, blocks, columns_of, detections, pooled, totals
 from regionwise.denoise.counts.model import FLOOR, CountModel
 from regionwise.plot.maps import UNITS, displayed
-from regionwise.report.packing import Pack, Reference
+from regionwise.report.packing import TEXT_BYTES, Pack, Reference
 from regionwise.report.places import Places
 
 _BLOCK_VALUES = 100_000
 _MOST_FACTORS = 2_500_000
 _DENOISED_SHARE = {True: 0.4, False: 0.55}  # of the room, for counts and for spectra
-_TEXT = 4 / 3  # base64's bytes per byte
 _ROUNDED_BYTES = 2.0
 
 
@@ -41,7 +40,7 @@ class _Measured:
         seen = np.concatenate([detections(part) for part in self.parts]).clip(1, n_places)
         sums = np.concatenate([totals(part, axis=0) for part in self.parts])
         bits = _entropy(n_places / seen) + (_entropy(sums / seen) if self.is_counts else 8 * _ROUNDED_BYTES)
-        return 1.1 * _TEXT * seen * bits / 8
+        return 1.1 * TEXT_BYTES * seen * bits / 8
 
     def columns(self, features: Array, places: Places) -> sparse.csc_matrix:
         """`features` are in ascending order."""
@@ -77,7 +76,7 @@ def feature_values(
     if model and places.tile is None and model.tile is None and model.factors.size <= _MOST_FACTORS:
         about["model"] = _packed_model(model, pack)
     elif has_denoised(adata):
-        n = int(_DENOISED_SHARE[counts] * room / (_TEXT * _ROUNDED_BYTES * len(places.xy)))
+        n = int(_DENOISED_SHARE[counts] * room / (TEXT_BYTES * _ROUNDED_BYTES * len(places.xy)))
         about["denoised"] = _packed_denoised(adata, wanted[:n], places, pack)
     costs = measured.costs(len(places.xy))
     wanted = np.append(wanted, np.arange(adata.n_vars, len(costs)))

@@ -1,18 +1,21 @@
 """Arrays and tables packed for a page, which unpacks each only when it is needed. `blobs.js` is the other half."""
 
 import base64
+import io
 import json
 import zlib
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from regionwise.arrays import Array
 
 DIGITS = 4  # that the page shows of any value
+TEXT_BYTES = 5 / 4  # that a packed byte takes in the page
 _LEAST_EXPONENT = -40
 
-Reference = tuple[int, str]  # a blob's number, and how to read it
+Reference = tuple[int, str, int]  # a blob's number, how to read it, and its length in bytes
 
 
 class Pack:
@@ -49,5 +52,22 @@ class Pack:
         return self._add(b"".join([*parts, coder.flush()]), kind)
 
     def _add(self, packed: bytes, kind: str) -> Reference:
-        self.blobs.append(base64.b64encode(packed).decode())
-        return len(self.blobs) - 1, kind
+        self.blobs.append(_as_text(packed))
+        return len(self.blobs) - 1, kind, len(packed)
+
+
+def _as_text(data: bytes) -> str:
+    """Ascii85 without its "<", which could end a script. It is 6% shorter than base64; the library's is too slow."""
+    words = np.frombuffer(data + bytes(-len(data) % 4), "<u4")
+    digits = np.empty((len(words), 5), np.uint8)
+    for place in reversed(range(5)):
+        words, digits[:, place] = np.divmod(words, np.uint32(85))
+    return (digits + ord("!")).tobytes().replace(b"<", b"~").decode()
+
+
+def image_address(picture: Image.Image, most_side: int = 16_000) -> str:
+    """As WebP, which is a third the size of a figure's PNG."""
+    picture = picture.convert("RGB")
+    picture.thumbnail((most_side, most_side))
+    picture.save(buffer := io.BytesIO(), "WEBP", quality=85, method=0)
+    return "data:image/webp;base64," + base64.b64encode(buffer.getvalue()).decode()

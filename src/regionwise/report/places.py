@@ -1,7 +1,5 @@
 """What the page's map draws: the locations themselves or, on a very large slide, tiles of them."""
 
-import base64
-import io
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +11,7 @@ from PIL import Image
 from regionwise.api.state import is_counts, scale_of
 from regionwise.arrays import Array, group_sums
 from regionwise.plot.maps import TissueImage, bounds, disc_width
-from regionwise.report.packing import Pack
+from regionwise.report.packing import Pack, image_address
 from regionwise.spatial.neighbours import Lattice, find_lattice
 from regionwise.spatial.tiles import EDGE_OFFSET, pitch, tiles
 
@@ -64,8 +62,7 @@ class Places:
             "square": self.lattice.kind == "square" and (self.tile is not None or not is_counts(adata)),
             "microns": scale_of(adata),
             "captions": self.captions,
-            "image": image
-            and {"source": jpeg(image.pixels), "size": [n / image.scale for n in image.pixels.shape[1::-1]]},
+            "image": image and _tissue(image),
         }
         if self.tile is not None:
             return about | {
@@ -89,10 +86,8 @@ def _side_by_side(pooled: AnnData) -> tuple[Array, list[dict[str, Any]]]:
     return xy + corners[owners], captions
 
 
-def jpeg(pixels: Array, side: int = _MAX_IMAGE_SIDE) -> str:
-    """A data address. scanpy stores images as floats from 0 to 1."""
-    picture = Image.fromarray((pixels * 255 if pixels.dtype.kind == "f" else pixels).astype(np.uint8)).convert("RGB")
-    picture.thumbnail((side, side))
-    buffer = io.BytesIO()
-    picture.save(buffer, "JPEG", quality=85)
-    return "data:image/jpeg;base64," + base64.b64encode(buffer.getvalue()).decode()
+def _tissue(image: TissueImage) -> dict[str, Any]:
+    """scanpy stores images as floats from 0 to 1."""
+    pixels = (image.pixels * 255 if image.pixels.dtype.kind == "f" else image.pixels).astype(np.uint8)
+    source = image_address(Image.fromarray(pixels), _MAX_IMAGE_SIDE)
+    return {"source": source, "size": [side / image.scale for side in pixels.shape[1::-1]]}

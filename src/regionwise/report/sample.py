@@ -13,7 +13,7 @@ from regionwise.api.state import region_codes
 from regionwise.denoise.counts.model import CountModel
 from regionwise.errors import InputError
 from regionwise.report.explorer import methods_of, overview, write_explorer
-from regionwise.report.places import jpeg
+from regionwise.report.packing import image_address
 
 
 def write_report(
@@ -40,4 +40,4 @@ def write_report(
         methods=methods_of(findings, ["read", *analyses.ANALYSES, "impute"]),
         dropped=qc.loc[qc["reason"] != "", "reason"].value_counts().to_dict(),
     )
-    return summary | {"thumbnail": jpeg(np.asarray(Image.open(figures["regions"]).convert("RGB")), 1100)}
+    return summary | {"thumbnail": image_address(Image.open(figures["regions"]), 1100)}

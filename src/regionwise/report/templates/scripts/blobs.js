@@ -14,8 +14,8 @@ export function remembered(make) {
   };
 }
 
-export async function unpack([number, kind]) {
-  const packed = new Blob([decode(blobs[number].textContent)]);
+export async function unpack([number, kind, length]) {
+  const packed = new Blob([decode(blobs[number].textContent).subarray(0, length)]);
   const response = new Response(packed.stream().pipeThrough(new DecompressionStream("deflate")));
   if (kind === "json") return response.json();
   const values = new TYPES[kind](interleave(await response.arrayBuffer(), TYPES[kind].BYTES_PER_ELEMENT));
@@ -23,10 +23,13 @@ export async function unpack([number, kind]) {
 }
 
 function decode(text) {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
+  const words = new Uint32Array(text.length / 5);
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    const word = Math.floor(i / 5);
+    words[word] = words[word] * 85 + (code === 126 ? 60 : code) - 33;
+  }
+  return new Uint8Array(words.buffer);
 }
 
 function interleave(buffer, width) {

@@ -65,7 +65,9 @@ function added(work, wanted, ownColour) {
   for (let i = 2; live.some((draft) => draft.key === key); i++) key = `${wanted} ${i}`;
   for (const draft of work.drafts) if (draft.key === key) draft.key = null;
   const isFree = (colour) => colour && live.every((draft) => draft.colour !== colour);
-  const colour = [ownColour, ...palette].find(isFree) ?? palette[work.drafts.length % palette.length];
+  const colour =
+    [ownColour, ...palette.slice(nodes.filter((node) => !node.parent).length), ...palette].find(isFree) ??
+    palette[work.drafts.length % palette.length];
   return work.drafts.push({ key, colour }) - 1;
 }
 

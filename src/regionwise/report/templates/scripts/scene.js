@@ -39,11 +39,12 @@ export async function sceneFor(address) {
 }
 
 function regionPane(cut, chosen) {
+  const colours = cut.byCode.map((region) => (!chosen || region === chosen ? region.colour : `${region.colour}38`));
   return {
     title: new Map(cutChoices()).get(cut.id),
     codes: cut.codes,
-    colours: cut.byCode.map((region) => (!chosen || region === chosen ? region.colour : `${region.colour}38`)),
-    entries: cut.regions.map((region) => [titleOfRegion(region), region.colour]),
+    colours,
+    entries: cut.regions.map((region) => [titleOfRegion(region), colours[region.code]]),
     describe: (place) => `Region ${titleOfRegion(cut.byCode[cut.codes[place]])}`,
   };
 }
