@@ -37,7 +37,8 @@ def suggest_names(
 
 def told_apart(names: pd.Series, regions: pd.Series) -> pd.Series:
     """In a table that is read back, a repeated name would merge regions."""
-    return names.where(~names.duplicated(), names + " (" + regions + ")")
+    is_repeat = names[regions.str.len().sort_values(kind="stable").index].duplicated()  # a region before its parts
+    return names.mask(is_repeat, names + " (" + regions + ")")
 
 
 def _for_type(match: Match, features: pd.Index) -> str:

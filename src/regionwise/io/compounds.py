@@ -11,7 +11,7 @@ from molmass import ELEMENTS, Formula, FormulaError
 
 from regionwise.errors import InputError, examples
 from regionwise.io.numbers import NumberParser
-from regionwise.io.text import MISSING, column_key, open_table
+from regionwise.io.text import MISSING, SUMS, column_key, open_table
 
 # In order of preference. With them, SwissLipids, LIPID MAPS and HMDB tables are read as they are.
 _NAMES = ("abbreviation", "name", "common_name", "compound", "compound_name", "id")
@@ -36,7 +36,7 @@ def read_compounds(path: Path) -> pd.DataFrame:
         neutral, mass = _neutral(formula.replace(" ", ""), charge)
         if not neutral and (given := _first(cells, masses[:1])):
             mass = parser.parse([given], line, [table.header[masses[0]]])[0]
-        if mass > 0:
+        if mass > 0 and column_key(name) not in SUMS:
             rows.append((name.split(" | ")[0] or neutral or f"{mass:.4f}", neutral, mass))
         elif formula:
             unread.append(formula)

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from regionwise.api import stored_tree
 from regionwise.api.findings import Findings
@@ -21,7 +20,7 @@ def region_layers(findings: Findings, places: Places, pack: Pack) -> dict[str, A
     outside = [
         {"region": name, "parent": "", "spots": int(sizes[name])} for name in (ISOLATED, UNASSIGNED) if sizes.get(name)
     ]
-    nodes = [{key: cell for key, cell in row.items() if pd.notna(cell)} for row in tree.to_dict("records")]
+    nodes = tree[["region", "parent", "spots", "name", "evidence", "cell_type"]].to_dict("records")
     nodes += [node | {"name": node["region"], "is_rest": True} for node in outside]
     names, palette = [node["region"] for node in nodes], tree_colours([(n["region"], n["parent"]) for n in nodes])
     layers: dict[str, Any] = {

@@ -15,7 +15,10 @@ export async function answerFor(text) {
   const { feature, nearest } = find(text);
   if (feature === undefined) {
     const hint = nearest === undefined ? [] : [" The nearest ion is ", featureLink(catalogue.names[nearest]), "."];
-    return [`${text} was not measured ${payload.is_editable ? "in this sample" : "in all samples"}.`, ...hint];
+    return [
+      `${text} ${payload.is_editable ? "was not measured in this sample" : "is too rare, or a sample did not measure it"}.`,
+      ...hint,
+    ];
   }
   const [name, title] = [catalogue.names[feature], titleOf(feature)];
   if (feature >= payload.features.kept)

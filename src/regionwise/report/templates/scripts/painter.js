@@ -72,7 +72,7 @@ function drawScale(context, scale, box) {
   const decade = 10 ** Math.floor(Math.log10(most));
   const length = Number((decade * ([5, 2].find((times) => times * decade <= most) ?? 1)).toPrecision(1));
   const metric = length >= 1000 ? `${length / 1000} mm` : `${length} µm`;
-  const text = microns ? metric : `${length} ${payload.is_counts ? "units" : "pixels"}`;
+  const text = microns ? metric : `${length} ${payload.is_counts ? "unit" : "pixel"}${length === 1 ? "" : "s"}`;
   context.fillStyle = "#ffffffcc";
   context.fillRect(4, box.height - 30, Math.max(length / perPixel, 8 * text.length) + 8, 26);
   write(context, text, 8, box.height - 15);
