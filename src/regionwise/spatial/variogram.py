@@ -36,18 +36,17 @@ def _on_pairs(
     used = (distance >= edges[0]) & (distance < edges[-1])
     if direction is not None:
         used &= np.abs((np.degrees(np.arctan2(down, across)) - direction + 90) % 180 - 90) <= tolerance
-    start, end, bins = start[used], end[used], np.digitize(distance[used], edges)
-    pairs = np.bincount(bins)
+    start, end, bins = start[used], end[used], pd.Categorical(np.digitize(distance[used], edges))
 
-    def means(values: Array) -> Array:
-        return np.bincount(bins, values)[pairs > 0] / pairs[pairs > 0]
+    def means(values: Array | float) -> Array:
+        return pd.Series(values).groupby(bins, observed=False).mean().to_numpy()
 
     def variogram(values: Array) -> pd.DataFrame:
         columns = np.ascontiguousarray(values.reshape(len(values), -1).T, np.float64)
-        squares = np.mean([means((column[start] - column[end]) ** 2) for column in columns], axis=0)
-        return pd.DataFrame({"distance": lags, "semivariance": squares / 2, "pairs": pairs[pairs > 0]})
+        halves = sum((column[start] - column[end]) ** 2 for column in columns) / (2 * len(columns))
+        return pd.DataFrame({"distance": lags, "semivariance": means(halves), "pairs": pairs})
 
-    lags = means(distance[used])
+    lags, pairs = means(distance[used]), np.bincount(bins.codes)
     return variogram
 
 
