@@ -3,13 +3,13 @@
 import numpy as np
 from scipy import sparse
 
-from regionwise.arrays import Array, Sparse
-from regionwise.parallel import each, threads
+from regionwise.arrays import Array, Sparse, blocks, product, row_view
+from regionwise.parallel import each
 
 STRENGTHS = 2.0 ** np.arange(-5, 5)
 _ACCURACY = 1e-3
 _PROBES = 8
-_WORTH_THREADS = 50_000  # values
+_IN_CACHE = 32  # blocks this many times smaller than usual
 
 
 def laplacian(graph: Sparse, mean_degree: float | None = None) -> Sparse:
@@ -20,25 +20,26 @@ def laplacian(graph: Sparse, mean_degree: float | None = None) -> Sparse:
 
 def smooth(roughness: Sparse, values: Array, strength: float) -> Array:
     """Solve (I + strength L) Z = values by Chebyshev iteration: a fixed, small number of sparse products."""
-    n_parts = min(threads(), values.shape[-1]) if values.ndim == 2 and values.size > _WORTH_THREADS else 1
-    if n_parts == 1:
-        return _solve(roughness, values, strength)
-    return np.hstack(each(lambda part: _solve(roughness, part, strength), np.array_split(values, n_parts, axis=1)))
-
-
-def _solve(roughness: Sparse, values: Array, strength: float) -> Array:
     solution, step = values.astype(np.float32, order="C"), np.float32(strength)
     top = 1 + 2 * strength * float(roughness.diagonal().max(initial=0))  # the eigenvalues lie in [1, top]
     if top == 1:
         return solution
-    centre, radius = (top + 1) / 2, (top - 1) / 2
-    residual = -step * (roughness @ solution)
-    update, weight = residual / centre, radius / centre
+    roughness, centre, radius = sparse.csr_matrix(roughness), (top + 1) / 2, (top - 1) / 2
+    residual = -step * product(roughness, solution)
+    update, following, weight = residual / centre, np.empty_like(solution), radius / centre
+    # Threads share the rows, in blocks that stay in the processor's cache through a whole step.
+    parts = [(rows, row_view(roughness, rows)) for rows in blocks(len(solution), _IN_CACHE * solution[:1].size)]
+
+    def advance(part: tuple[slice, Sparse]) -> None:
+        rows, own = part
+        solution[rows] += update[rows]
+        residual[rows] -= update[rows] + step * (own @ update)
+        following[rows] = weight * previous * update[rows] + 2 * weight / radius * residual[rows]
+
     for _ in range(int(np.ceil(np.sqrt(top) / 2 * np.log(2 / _ACCURACY)))):
-        solution += update
-        residual -= update + step * (roughness @ update)
         previous, weight = weight, 1 / (2 * centre / radius - weight)
-        update = weight * previous * update + 2 * weight / radius * residual
+        each(advance, parts)
+        update, following = following, update
     return solution
 
 
