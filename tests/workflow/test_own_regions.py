@@ -2,11 +2,13 @@ import json
 
 import anndata
 import pandas as pd
+import pytest
 from helpers import small_table, snakemake, write_sheet
 
 from regionwise.io.tsv import read_tsv
 
 
+@pytest.mark.slow
 def test_a_hand_edit_is_followed_throughout_and_kept_and_can_go_in_the_sheet(tmp_path):
     small_table().to_csv(tmp_path / "a.csv")
     sheet, folder = write_sheet(tmp_path / "s.tsv", {"sample": "a", "path": "a.csv"}), tmp_path / "results/samples/a"

@@ -10,6 +10,7 @@ TARGET = "results/samples/a/regions.tsv"
 
 
 @pytest.mark.parametrize("victims", ["job", "everything"])
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_result(tmp_path, victims):
     small_table().to_csv(tmp_path / "a.csv")
     sheet = write_sheet(tmp_path / "sheet.tsv", {"sample": "a", "path": "a.csv"})
