@@ -90,8 +90,8 @@ def test_pooled_bins_are_denoised_and_stored_as_factors(shallow, analysed, monke
 @pytest.mark.parametrize("kind", ["cells", "bins"])
 def test_threads_change_no_label_and_no_value(shallow, monkeypatch, kind):
     for module in ("arrays", "reduce.sketch"):  # so that a small slide is cut into many parts
-        monkeypatch.setattr("regionwise.spatial.smoothing._IN_CACHE", 1)
-    monkeypatch.setattr(f"regionwise.{module}.BLOCK_VALUES", 40_000)
+        monkeypatch.setattr(f"regionwise.{module}.BLOCK_VALUES", 40_000)
+    monkeypatch.setattr("regionwise.spatial.smoothing._IN_CACHE", 1)
     prepared, results = rw.preprocess(as_adata(shallow if kind == "bins" else simulate_cells(6_000))), []
     for threads in (1, 3):
         rw.detect_regions(adata := prepared.copy(), threads=threads)
