@@ -6,9 +6,10 @@ from helpers import ROOT, copy_project
 
 from regionwise.studies.benchmarks.stability import agreement_by_confidence
 from regionwise.studies.benchmarks.tuning import left_out_score
-from regionwise.studies.manual import TABLES, pages, regions
+from regionwise.studies.manual import TABLES, pages, papers, regions
 from regionwise.studies.manual.headline import headline
 from regionwise.studies.manual.markdown import block, parse_table
+from regionwise.studies.msi.study import SCENARIO
 
 README = (ROOT / "README.md").read_text()
 
@@ -42,6 +43,21 @@ def test_a_study_counts_once_and_a_reimplementation_is_never_the_best_other(tmp_
     assert pages.published(tmp_path, "regions").at["SpaGCN", "Mean"] == ""
     shown = parse_table(block((tmp_path / "README.md").read_text(), "headline"))
     assert shown.to_numpy()[:2].tolist() == [["0.60", "0.30, BANKSY, lambda 0.2"], ["0.30", "0.70, SpaGCN"]]
+
+
+def test_methods_of_the_msi_study_are_compared_on_the_same_scenarios():
+    runs = {("none", "gmm"): [0.2, 0.6, 1], ("none", "domains"): [0.1, 0.7, 0.7], ("tsne", "gmm"): [None, 0.4, 0.6]}
+    rows = [
+        (2, 1, "normal", scenario, *run, ari)
+        for run, own in runs.items()
+        for scenario, ari in zip(("VarMod_0", "VarMod_0_5", "VarMod_5_5"), own, strict=True)
+    ]
+    medians = pd.DataFrame(rows, columns=[*SCENARIO, "reduction", "method", "ari"]).dropna()
+    assert parse_table(papers.msi_study(None, medians)).reset_index().to_numpy().tolist() == [
+        ["GMM", "0.60", "0.80", "0.20"],
+        ["t-SNE, then GMM", "", "0.50", ""],
+        ["`domains`", "0.50", "0.70", "0.10"],
+    ]
 
 
 def test_a_left_out_study_has_no_say_in_its_own_value():

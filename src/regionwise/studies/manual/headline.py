@@ -27,7 +27,7 @@ def headline(table: Callable[[str], pd.DataFrame]) -> str:
             *_beside(table("holdout")["Melanoma"], "counts", -1),
         ),
         (
-            "The MSI paper's simulation (median ARI): mean of 84 scenarios",
+            "The MSI paper's simulation (median ARI): mean of 84 scenarios with two clusters",
             study[NAMES["domains"]],
             f"None run. Our version of that paper's methods reaches {max(others, key=lambda cell: float(cell or 0))}",
         ),

@@ -9,20 +9,21 @@ from regionwise.studies.reproduction import as_markdown, shown
 
 
 def msi_study(sheet: pd.DataFrame, medians: pd.DataFrame) -> str:
-    """A column for each set of scenarios. It has the methods that ran all of them."""
+    """A column for each set of scenarios. It has the methods that ran all of them, and ours last."""
     columns: dict[tuple[int, str], pd.Series] = {}
     for clusters, own in medians.groupby("clusters"):
         scores = own.pivot_table("ari", SCENARIO, ["reduction", "method"], sort=False)
         parts = {f"{clusters} clusters, {len(scores)} scenarios": scores}
         if len(shared := scores.dropna()) < len(scores):
-            parts[f"The {len(shared)} with t-SNE"] = shared
+            parts[f"Of those, the {len(shared)} with t-SNE"] = shared
         if clusters == 2 and len(alike := scores.query("scenario == 'VarMod_0'")):
-            parts[f"The {len(alike)} with equal means"] = alike
+            parts[f"Of those, the {len(alike)} that raise no variable"] = alike
         columns |= {(clusters, title): part.mean(skipna=False) for title, part in parts.items()}
     rows = [
         (NAMES[method] if reduction == "none" else f"{NAMES[reduction]}, then {NAMES[method]}", *map(number, means))
         for (reduction, method), means in pd.concat(columns, axis=1).iterrows()
     ]
+    rows.sort(key=lambda row: row[0] == NAMES["domains"])
     return as_table(["Method", *(title for _, title in columns)], rows)
 
 
