@@ -15,4 +15,4 @@ benchmarks:
   only:
     cellcharter: [STARmap, VisualCortex] # single cells
     graphst: [A1, B1, E1, H1, DLPFC_151510, DLPFC_151673, DLPFC_151675, STARmap, VisualCortex]
-    graphst_unrefined: [Bulb] # as its tutorial advises for that tissue
+    graphst_unrefined: [Bulb] # refining erases its thin layers

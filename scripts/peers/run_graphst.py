@@ -1,6 +1,6 @@
-"""GraphST (Long et al. 2023) as in its Visium tutorial: 600 epochs, one seed, 20 components, then mclust.
+"""GraphST (Long et al. 2023) at its package's defaults: 600 epochs, one seed, 20 components, then mclust.
 
-Labels are then refined over 50 neighbours. The variant `unrefined` is for thin layers, where its authors advise it.
+Its optional refinement over 50 neighbours follows. The variant `unrefined` is for thin layers, which that erases.
 """
 
 import scanpy as sc

@@ -1,6 +1,7 @@
-"""STAGATE (Dong and Zhang 2022) as in its tutorials: 3,000 genes, 1,000 epochs, one seed, then mclust.
+"""STAGATE (Dong and Zhang 2022) as in its tutorials: 3,000 genes, one seed, then mclust.
 
 Its authors choose a radius that gives each spot about six neighbours. This one takes the whole ring of the sixth.
+The 1,000 epochs are the default of its PyTorch version; the TensorFlow one has 500.
 """
 
 import numpy as np
