@@ -1,6 +1,6 @@
 """GraphST (Long et al. 2023) at its package's defaults: 600 epochs, one seed, 20 components, then mclust.
 
-Its optional refinement over 50 neighbours follows. The variant `unrefined` is for thin layers, which that erases.
+Its optional refinement over 50 neighbours follows. That erases thin layers, so the variant `unrefined` skips it.
 """
 
 import scanpy as sc
