@@ -9,7 +9,7 @@ import numpy as np
 from anndata import AnnData
 
 from regionwise.errors import InputError, examples
-from regionwise.io import attach, sections
+from regionwise.io import attach, feature_names, sections
 from regionwise.io.features import keep_genes
 from regionwise.io.notes import describe_locations, note
 from regionwise.io.readers import Request, reader_for, source_files
@@ -93,8 +93,8 @@ def read(
     attach.settle_coordinates(adata, coordinates_file or source, from_array=from_array)
     describe_locations(adata, microns_per_unit=microns_per_unit)
     if modality == "msi":
-        adata.var["symbol"] = attach.plain_masses(adata.var["symbol"])
-    attach.name_features(adata, Path(gene_map) if gene_map else None)
+        adata.var["symbol"] = feature_names.plain_masses(adata.var["symbol"])
+    feature_names.name_features(adata, Path(gene_map) if gene_map else None)
     attach.attach_labels(adata, str(labels) if labels else None)
     adata.uns.setdefault("regionwise", {}).update(format_version=FORMAT_VERSION, modality=modality, source=source.name)
     return adata

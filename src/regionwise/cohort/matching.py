@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from regionwise.arrays import Array
-from regionwise.io.side_tables import unversioned
+from regionwise.io.feature_names import unversioned
 from regionwise.statistics import robust_deviation
 
 _MAX_GAP = 0.05  # Da

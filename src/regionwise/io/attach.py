@@ -1,28 +1,19 @@
 """Give a freshly read matrix its coordinates, labels and feature names."""
 
-import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
-from anndata.utils import make_index_unique
 
 from regionwise.arrays import Array
 from regionwise.errors import InputError, examples
 from regionwise.io import positions, side_tables
-from regionwise.io.metadata_columns import MASS
 from regionwise.io.notes import note
 from regionwise.io.sections import NAMED_AS_SECTIONS
 from regionwise.io.text import MISSING, column_key
 from regionwise.names import set_aside
 from regionwise.spatial.tiles import in_windows
-
-_ENSEMBL_ID = re.compile(r"ENS[A-Z]*G\d+(\.\d+)?")
-_MONTH = "(mar|mär|mrz|sept?|oct|okt|dec|dez|nov|feb|apr)"
-_DATE = re.compile(
-    rf"X?\d\d?[-./] ?{_MONTH}([-./]\d+)*|{_MONTH}[- ]\d\d|\d+[-/.]\d+[-/.]\d+( 00:00:00)?", re.IGNORECASE
-)
 
 
 def attach_coordinates(adata: AnnData, source: Path, coordinates: Path | None) -> bool:
@@ -137,32 +128,3 @@ def as_labels(column: pd.Series) -> pd.Categorical:
 def column_named(adata: AnnData, name: str) -> str:
     """In any letter case."""
     return name if name in adata.obs else {column_key(str(own)): own for own in adata.obs}.get(column_key(name), name)
-
-
-def name_features(adata: AnnData, gene_map: Path | None) -> None:
-    """Keep `gene_id` and `symbol`, and index by symbol. A repeated symbol gets a suffix: `TBCE`, `TBCE-1`."""
-    if "gene_id" not in adata.var:
-        adata.var["gene_id"], adata.var["symbol"] = zip(*map(_id_and_symbol, adata.var["symbol"]), strict=True)
-    ids, symbols = list(adata.var["gene_id"]), list(adata.var["symbol"])
-    if gene_map:
-        known = side_tables.read_gene_map(gene_map, ids)
-        symbols = [known.get(side_tables.unversioned(i), symbol) for i, symbol in zip(ids, symbols, strict=True)]
-    adata.var = pd.DataFrame({"gene_id": ids, "symbol": symbols}, index=make_index_unique(pd.Index(symbols)))
-    if dates := list(filter(_DATE.fullmatch, symbols)):
-        note(
-            adata,
-            f"A spreadsheet has turned {len(dates)} gene names into dates ({examples(dates)}). They are analysed "
-            "under those names, and match no gene set. Export the table again to get them back.",
-        )
-
-
-def plain_masses(names: pd.Series) -> pd.Series:
-    """`400,12`, `X400.12` and `m/z 400.12` all become `400.12`."""
-    return names.str.replace(MASS, r"\1.\2", regex=True)
-
-
-def _id_and_symbol(name: str) -> tuple[str, str]:
-    """Split a header such as `PSME2 ENSG00000100911`. Any other name is its own id."""
-    found = _ENSEMBL_ID.search(name)
-    symbol = (name[: found.start()] + name[found.end() :]).strip(" _|:.()") if found else ""
-    return (found[0], symbol) if found and symbol else (name, name)

@@ -1,6 +1,5 @@
-"""Tables that describe the spots or genes of a matrix: coordinates, labels and gene symbols."""
+"""Tables that describe the spots of a matrix: coordinates and labels."""
 
-import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -22,7 +21,6 @@ _SPACE_RANGER_COLUMNS = [
     "pxl_col_in_fullres",
 ]
 _LABEL_COLUMNS = ("label", "labels", "annotation", "region", "cluster", "layer", "ground_truth")
-_SYMBOL_COLUMNS = ("symbol", "gene_symbol", "gene_name", "external_gene_name", "name")
 _SPOT_COLUMNS = {*positions.ID_COLUMNS, *positions.TISSUE_COLUMNS, *_LABEL_COLUMNS, "x", "y"}
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
@@ -116,26 +114,3 @@ def label_column(table: pd.DataFrame, key: list[str], path: Path, preferred: str
     if len(candidates) != 1:
         raise InputError(f"cannot tell which column of {path} holds the {preferred}s; name it {preferred!r}")
     return candidates[0]
-
-
-def unversioned(gene_id: str) -> str:
-    return re.sub(r"^(ENS[A-Z]*\d+)\.\d+$", r"\1", gene_id)
-
-
-def read_gene_map(path: Path, gene_ids: list[str]) -> dict[str, str]:
-    """Symbols by unversioned gene id."""
-    table = open_table(path, {*_SYMBOL_COLUMNS, "gene_id"})
-    columns = list(zip(table.header, *(cells for _, cells in table.rows()), strict=True))
-    wanted = set(map(unversioned, gene_ids))
-    shared = [len(wanted.intersection(map(unversioned, column))) for column in columns]
-    if not any(shared):
-        raise InputError(f"no row of {path} matches a gene id (the ids are {examples(gene_ids)})")
-    id_column = int(np.argmax(shared))
-    symbol_column = next((table.keys.index(key) for key in _SYMBOL_COLUMNS if key in table.keys), None)
-    if symbol_column is None:
-        has_header = unversioned(table.header[id_column]) not in wanted and not table.header[0].startswith("ENS")
-        if len(columns) < 2 or (has_header and len(columns) > 2):
-            raise InputError(f"cannot tell which column of {path} holds the symbols; name it 'symbol'")
-        symbol_column = 1 if id_column == 0 else 0
-    pairs = zip(columns[id_column], columns[symbol_column], strict=True)
-    return {unversioned(gene_id): symbol for gene_id, symbol in pairs if symbol}
