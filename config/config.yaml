@@ -57,6 +57,9 @@ markers:
   max_p_adjusted: 0.01
   correct_ties: true
 
+enrichment:
+  synonyms: true # a gene set may name a gene by a former symbol or an alias
+
 identities: # of ions, if compounds are given
   polarity: null # or positive, or negative; null takes the file's word
   ppm: 5

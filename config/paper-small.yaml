@@ -27,6 +27,9 @@ markers:
   max_p_adjusted: 0.01
   correct_ties: false
 
+enrichment:
+  synonyms: false
+
 impute:
   method: mist
   mist:

@@ -61,7 +61,7 @@ def test_within_regions_only_a_pattern_of_their_own_counts():
 
 def test_the_layers_of_the_cortex_lead_and_redrawn_counts_do_not(data):
     adata = rw.preprocess(read_labelled(data, "151673"))
-    mbp, plp1, pcp4 = "ENSG00000197971", "ENSG00000123560", "ENSG00000183036"
+    mbp, plp1, pcp4 = "MBP", "PLP1", "PCP4"
     assert {mbp, plp1, pcp4} <= set(rw.spatial_features(adata)["feature"][:300])
     depth, sums = (np.asarray(adata.X.sum(axis=axis, dtype=float)).ravel() for axis in (1, 0))
     for seed in range(3):

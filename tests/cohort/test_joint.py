@@ -1,12 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from anndata import AnnData
 from helpers import as_adata, read_labelled
 from sklearn.metrics import adjusted_rand_score
 
 import regionwise as rw
 from regionwise.api.pooling import pool
 from regionwise.cohort.matching import match_genes, match_ions
+from regionwise.genes import nomenclature
 from regionwise.io.imzml_writer import write_imzml
 from regionwise.simulate.slides import Programmes, gene_programmes, hexagonal_lattice, simulate_slide, square_lattice
 
@@ -74,7 +76,9 @@ def test_genes_that_are_rare_in_one_tumour_are_kept(data):
     pooled = rw.detect_joint_regions(samples)
     tests = rw.compare_conditions(pooled, {"A1": "a", "B1": "a", "E1": "b", "H1": "b"})
     assert {"CD3E", "MS4A1"} <= set(tests.dropna(subset="p_value")["feature"])
-    assert set(pooled.var_names) >= {gene for adata in samples.values() for gene in adata.var_names}
+    kept = {gene for adata in samples.values() for gene in adata.var_names}
+    assert kept <= {*pooled.var_names, *pooled.uns["regionwise"]["matching"]["left_out"]}
+    assert len(kept & set(pooled.var_names)) > 0.99 * len(kept)
 
 
 def features(symbols, ids=None, kept=True):
@@ -108,3 +112,42 @@ def test_an_ion_that_one_image_lacks_is_zero_there(tmp_path):
         write_imzml(tmp_path / f"{name}.imzML", square_lattice(5, 5).astype(int), spectra)
         samples[name] = rw.preprocess(rw.read(tmp_path / f"{name}.imzML"))
     assert pool(samples).to_df()["600.3000"].tolist() == [0] * 25 + [1] * 25
+
+
+def seen_only(names, seed):
+    """A slide whose table leaves out the genes with no count, as the first spatial pipelines wrote them."""
+    rng = np.random.default_rng(seed)
+    counts = rng.poisson(np.r_[[0.3] * len(names), [2] * 300, [0.01] * 100], (100, len(names) + 400))
+    adata = AnnData(counts, obsm={"spatial": square_lattice(10, 10)})
+    adata.var_names = [*names, *human_genes()[:400]]
+    return rw.preprocess(adata[:, counts.any(axis=0)].copy())
+
+
+def human_genes():
+    return [symbol for symbol in nomenclature("human").table.index if symbol.startswith("ZNF")]
+
+
+def test_renamed_genes_are_matched():
+    old, new = seen_only(["SEPT7", "H2AFZ", "HLA.A"], 0), seen_only(["SEPTIN7", "H2AZ1", "HLA-A"], 1)
+    pooled = pool({"old": old, "new": new})
+    assert pooled[:, ["SEPT7", "H2AFZ", "HLA.A"]].X.toarray().tolist() == [
+        *old.X[:, :3].toarray().tolist(),
+        *new.X[:, :3].toarray().tolist(),
+    ]
+
+
+def test_ids_are_matched_with_symbols():
+    pooled = pool({"symbols": seen_only(["SEPT7"], 0), "ids": (ids := seen_only(["ENSG00000122545.20"], 1))})
+    assert pooled[100:, "SEPT7"].X.sum() == ids.X[:, 0].sum() > 0
+
+
+def test_an_unlisted_gene_is_zero_only_if_it_cannot_be_there_under_another_name():
+    assert pool({"a": seen_only(["CD3E"], 0), "b": seen_only(["MS4A1"], 1)})[100:, "CD3E"].X.sum() == 0
+    pooled = pool({"a": seen_only(["SEPTIN7"], 0), "b": seen_only(["7-Sep"], 1)})
+    assert sorted(pooled.uns["regionwise"]["matching"]["left_out"]) == ["7-Sep", "SEPTIN7"]
+    assert not {"SEPTIN7", "7-Sep"} & set(pooled.var_names)
+
+
+def test_a_common_gene_that_was_deleted_is_not_taken_for_zero():
+    whole = seen_only([], 0)
+    assert whole.var_names[0] not in pool({"a": whole, "b": seen_only([], 1)[:, 1:].copy()}).var_names

@@ -102,6 +102,12 @@ properties:
       max_p_adjusted: { type: number, exclusiveMinimum: 0, maximum: 1 }
       correct_ties: { type: boolean }
 
+  enrichment:
+    type: object
+    additionalProperties: false
+    properties:
+      synonyms: { type: boolean }
+
   identities:
     type: object
     additionalProperties: false

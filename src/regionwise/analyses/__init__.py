@@ -64,6 +64,7 @@ ANALYSES = {
         "Enrichment",
         ("enrichment",),
         {"enrichment": _figure("enrichment:draw", "The most significant gene sets among each region's markers.")},
+        settings=("enrichment",),
         files=("gene_sets",),
         modalities=("st",),
         always_written=True,

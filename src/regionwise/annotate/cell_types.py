@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from regionwise.arrays import Array
+from regionwise.genes import Genes
 from regionwise.spatial.tiles import pitch, tiles
 from regionwise.statistics import hypergeometric_tail
 
@@ -18,10 +19,6 @@ _FEWEST_GENES = 3
 _LEAST_SHARE = 0.2  # of a type's measured genes
 _AS_STRONG = 0.6  # of the first type's log p, for a second to share the name
 _ENOUGH_MOLECULES = 4
-_TELLTALES = {
-    "human": (r"ENSG\d", r"HLA-|C\d+ORF\d+$"),
-    "mouse": (r"ENSMUSG\d", r"H2-|GM\d{3,}$|\w+RIK$"),
-}
 
 
 @dataclass(frozen=True)
@@ -31,20 +28,6 @@ class Match:
     measured: int
     sources: list[str]
     p_adjusted: float
-
-
-def species_of(symbols: pd.Series, ids: pd.Series) -> str:
-    """By Ensembl ids, or else by genes that only one species has, or else by letter case."""
-    upper = symbols.str.upper()
-    for kind, texts in enumerate((ids, upper)):
-        found = {species: texts.str.match(patterns[kind]).sum() for species, patterns in _TELLTALES.items()}
-        if max(found.values()) >= 10:
-            return max(found, key=found.__getitem__)
-    if ids.str.match(r"ENS[A-Z]+G\d").any():
-        return "unknown"
-    words = symbols[symbols.str.match("[A-Za-z]{2}")]
-    cases = {"human": words.str.isupper().mean(), "mouse": words.str.match("[A-Z][a-z]").mean()}
-    return next((species for species, share in cases.items() if share > 0.8), "unknown")
 
 
 def is_widespread(molecules: Array, depth: Array, coordinates: Array) -> bool:
@@ -61,15 +44,13 @@ def is_widespread(molecules: Array, depth: Array, coordinates: Array) -> bool:
 class CellTypes:
     """The lists, cut to one sample's genes. A type with no list for its species takes the other's."""
 
-    def __init__(self, lists: pd.DataFrame, symbols: pd.Series, species: str) -> None:
-        if species in lists:
-            lists = lists[lists[species] | ~lists.groupby("name")[species].transform("any")]
-        # R turns the hyphen in Hba-a1 into a dot.
-        places = pd.Series(np.arange(len(symbols)), symbols.str.upper().str.replace(".", "-"))
-        lists = lists.assign(place=lists["gene"].str.replace(".", "-").map(places[~places.index.duplicated()])).dropna()
-        self._rows = lists[lists.groupby("name")["place"].transform("nunique") >= _FEWEST_GENES].astype({"place": int})
+    def __init__(self, lists: pd.DataFrame, genes: Genes) -> None:
+        if genes.species in lists:
+            lists = lists[lists[genes.species] | ~lists.groupby("name")[genes.species].transform("any")]
+        lists = lists.assign(place=genes.find(lists["gene"])).query("place >= 0")
+        self._rows = lists[lists.groupby("name")["place"].transform("nunique") >= _FEWEST_GENES]
         codes, self.names = pd.factorize(self._rows["name"])
-        self._members = np.zeros((len(self.names), len(symbols)), bool)
+        self._members = np.zeros((len(self.names), len(genes.symbols)), bool)
         self._members[codes, self._rows["place"]] = True
 
     def matches(self, ranked: Array, n_regions: int, level: float) -> list[Match]:

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from regionwise.genes import Genes
 from regionwise.io.gmt import library_name, read_gmt
 
 COLUMNS = ["region", "library", "term", "odds_ratio", "p_adjusted", "genes", "p_value", "overlap", "set_size"]
@@ -16,28 +18,42 @@ Libraries = dict[Path, dict[str, list[str]]]
 logger = logging.getLogger(__name__)
 
 
-def enrich(markers: pd.DataFrame, gene_sets: Iterable[str | PathLike[str]]) -> pd.DataFrame:
+def enrich(markers: pd.DataFrame, gene_sets: Iterable[str | PathLike[str]], *, synonyms: bool = True) -> pd.DataFrame:
     """Hypergeometric test of each region's markers in local GMT files, with the tested genes as background.
 
-    Letter case is ignored. Returns a row for each term that holds a marker, most significant first.
+    A set may name a gene by its symbol in any letter case, by its Ensembl id or, with `synonyms`, by a former symbol or
+    an alias. Returns a row for each term that holds a marker, most significant first.
     """
-    return enrich_in(markers, read_libraries(gene_sets))
+    return enrich_in(markers, matched(read_libraries(gene_sets), markers, synonyms=synonyms))
 
 
 def read_libraries(gene_sets: Iterable[str | PathLike[str]]) -> Libraries:
     return {path: read_gmt(path) for path in map(Path, gene_sets)}
 
 
+def matched(libraries: Libraries, markers: pd.DataFrame, *, synonyms: bool = True) -> Libraries:
+    """The sets as the upper-case symbols of the genes that were tested. A set that has none of them is left out."""
+    if not libraries or markers.empty:
+        return {path: {} for path in libraries}
+    genes, found = Genes(markers.drop_duplicates("feature").set_index("feature")), {}
+    for path, library in libraries.items():
+        names = np.array(list({name for own in library.values() for name in own}), object)
+        places = genes.find(names, synonyms=synonyms)
+        symbols = dict(zip(names[places >= 0], genes.symbols.iloc[places[places >= 0]].str.upper(), strict=True))
+        sets = {term: sorted({symbols[name] for name in own if name in symbols}) for term, own in library.items()}
+        found[path] = {term: own for term, own in sets.items() if own}
+        if not found[path]:
+            logger.warning("No tested gene is in %s, so nothing was tested in it.", path.name)
+    return found
+
+
 def enrich_in(markers: pd.DataFrame, libraries: Libraries) -> pd.DataFrame:
+    """`libraries` are `matched` to the genes of this table."""
     symbols = markers.get("symbol", markers["feature"]).astype(str)
     folded = symbols.str.upper()
     spelling = dict(zip(folded, symbols, strict=True))
     tables = []
-    for path, library in libraries.items():
-        sets = {term: sorted(spelling.keys() & map(str.upper, genes)) for term, genes in library.items()}
-        sets = {term: genes for term, genes in sets.items() if genes}
-        if spelling and not sets:
-            logger.warning("No tested gene is in %s. If the sample names genes by id, give it a gene_map.", path.name)
+    for path, sets in libraries.items():
         known = {gene for genes in sets.values() for gene in genes}
         for region, genes in folded[markers["marker"].astype(bool)].groupby(markers["region"], sort=False):
             if known.intersection(genes):

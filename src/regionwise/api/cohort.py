@@ -122,12 +122,12 @@ def compare_composition(
 def enrich_changes(pooled: AnnData, changes: pd.DataFrame, gene_sets: Iterable[str | PathLike[str]]) -> pd.DataFrame:
     """As `enrich`, for the genes that go up and that go down in each region, in a table from `compare_conditions`."""
     libraries, tables = enrichment.read_libraries(gene_sets), []
-    symbols = pooled.var.get("symbol", pooled.var_names.to_series())
+    changes = changes.join(pooled.var.filter(["gene_id", "symbol"]), on="feature")
     for (region, *names), own in changes.groupby(["region", *COMPARISON], sort=False):
         if libraries and (changed := own["p_adjusted"] < SIGNIFICANT).any():
-            direction = np.where(own["log2_fold_change"] > 0, "up", "down")
-            genes = own.assign(region=direction, marker=changed, symbol=own["feature"].map(symbols))
-            terms = enrichment.enrich_in(genes, libraries).rename(columns={"region": "direction"})
+            genes = own.assign(region=np.where(own["log2_fold_change"] > 0, "up", "down"), marker=changed)
+            terms = enrichment.enrich_in(genes, enrichment.matched(libraries, genes))
+            terms = terms.rename(columns={"region": "direction"})
             tables += [terms.assign(region=region, **dict(zip(COMPARISON, names, strict=True)))] * bool(len(terms))
     stacked = pd.concat(tables or [pd.DataFrame()], ignore_index=True)
     return stacked.reindex(columns=["region", *COMPARISON, "direction", *enrichment.COLUMNS[1:]])

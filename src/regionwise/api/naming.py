@@ -10,7 +10,7 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from regionwise.annotate.cell_types import CellTypes, Match, is_widespread, species_of
+from regionwise.annotate.cell_types import CellTypes, Match, is_widespread
 from regionwise.annotate.markers import counts
 from regionwise.annotate.naming import suggest_names, told_apart
 from regionwise.api import stored_tree
@@ -18,6 +18,7 @@ from regionwise.api.ions import group_isotopes
 from regionwise.api.markers import find_markers, find_subregion_markers
 from regionwise.api.state import apart, codes_of, is_counts, record, region_codes
 from regionwise.arrays import Array, columns_of, totals
+from regionwise.genes import Genes, symbols_for
 from regionwise.home import CELL_TYPES, ROOT
 from regionwise.io.cell_types import read_cell_types
 from regionwise.names import UNASSIGNED, region_order
@@ -64,9 +65,10 @@ def name_regions(
     else:
         isotopes = group_isotopes(adata) if isotopes is None else isotopes
         types, markers = {}, markers[~markers["feature"].isin(isotopes.loc[isotopes["isotope"] > 0, "feature"])]
-    leading = markers.groupby("region")["feature"].agg(list).to_dict()
+    symbols = pd.Series(symbols_for(adata.var_names), adata.var_names)
+    leading = markers["feature"].map(symbols).groupby(markers["region"].to_numpy()).agg(list).to_dict()
     prefix = "" if is_counts(adata) else "m/z "
-    table = nodes.merge(suggest_names(list(nodes["region"]), leading, types, adata.var_names, prefix))
+    table = nodes.merge(suggest_names(list(nodes["region"]), leading, types, pd.Index(symbols), prefix))
     if "background" in adata.obs:
         _mark_background(adata, table)
     if not stored_tree.is_current(adata):
@@ -75,13 +77,11 @@ def name_regions(
 
 
 def _cell_types(adata: AnnData, nodes: pd.DataFrame, own: list[Path]) -> dict[str, list[Match]]:
-    symbols = adata.var.get("symbol", adata.var_names.to_series()).astype(str)
-    species = species_of(symbols, adata.var.get("gene_id", symbols).astype(str))
-    files = [group for group in (own, [ROOT / CELL_TYPES]) if group]
-    lists = [CellTypes(pd.concat(map(read_cell_types, group), ignore_index=True), symbols, species) for group in files]
+    measured, files = Genes(adata.var), [group for group in (own, [ROOT / CELL_TYPES]) if group]
+    lists = [CellTypes(pd.concat(map(read_cell_types, group), ignore_index=True), measured) for group in files]
     usable = sum(len(types.names) for types in lists)
     methods = _METHODS.format(own=f"{', '.join(path.name for path in own)}, and then " if own else "")
-    record(adata, "names", {"species": species, "usable_types": usable, "methods": methods if usable else ""})
+    record(adata, "names", {"species": measured.species, "usable_types": usable, "methods": methods if usable else ""})
     is_top = (nodes["parent"] == "").set_axis(nodes["region"])
     depth, xy, matched = totals(adata.X, axis=1), apart(adata), []
     for region, spots, ranked in _raised(adata, depth) if usable else ():

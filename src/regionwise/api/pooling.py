@@ -1,6 +1,6 @@
 """Several preprocessed samples as one AnnData, on features that are filtered over all of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,14 +9,13 @@ from anndata.utils import make_index_unique
 from scipy import sparse
 
 from regionwise.api.dropped import with_dropped
-from regionwise.api.state import is_counts, require_preprocessed, unit_of
+from regionwise.api.state import is_counts, record, require_preprocessed, unit_of
 from regionwise.arrays import Array, Sparse, detections, scale_rows, totals
+from regionwise.cohort import absence
 from regionwise.cohort.matching import match_genes, match_ions
 from regionwise.errors import InputError
+from regionwise.genes import Genes
 from regionwise.prepare.counts import counts_per_million
-
-_SINGLETONS = 0.01  # of a table's genes: with as many seen in one spot only, nobody has filtered it
-_UNLISTED = 0.01  # of the molecules; more in genes that a table lacks, and it follows another annotation
 
 
 def pool(samples: Mapping[str, AnnData]) -> AnnData:
@@ -31,12 +30,12 @@ def pool(samples: Mapping[str, AnnData]) -> AnnData:
     stacked = sparse.vstack(matched, format="csr")
     if is_counts(parts[0]):
         least = min(adata.uns.get("regionwise", {}).get("qc", {}).get("min_spots", 1) for adata in parts)
-        wanted, molecules = detections(stacked) >= least, totals(stacked, axis=0)
-        for matrix, columns in zip(values, matches.T, strict=True):
-            is_whole = _lists_what_was_seen(matrix) and molecules[columns < 0].sum() < _UNLISTED * molecules.sum()
-            wanted &= (columns >= 0) | is_whole
+        is_seen = detections(stacked) >= least
+        is_measured = _is_measured(values, matched, matches, _names(tables, matches))
+        wanted, left_out = is_seen & is_measured, is_seen & ~is_measured
     else:
         wanted = np.all([_usable_ions(*sample) for sample in zip(parts, tables, matches.T, strict=True)], axis=0)
+        left_out = ~wanted
     if wanted.sum() < 2:
         raise InputError("the samples share fewer than two features; name the genes in the same way in all")
 
@@ -53,6 +52,8 @@ def pool(samples: Mapping[str, AnnData]) -> AnnData:
         pooled.layers["cpm"] = scale_rows(pooled.X, np.concatenate(factors))
     pooled.obsm["spatial"] = np.vstack([adata.obsm["spatial"] for adata in parts])
     pooled.uns["regionwise"] = {"modality": "st" if is_counts(parts[0]) else "msi", "is_joint": True}
+    commonest = np.argsort(-totals(stacked, axis=0)[left_out], kind="stable")
+    record(pooled, "matching", {"left_out": _names(tables, matches[left_out][commonest]).index.to_numpy(object)})
     if len(units := set(map(unit_of, parts))) == 1:
         pooled.uns["regionwise"]["unit"] = units.pop()
     return pooled
@@ -67,10 +68,13 @@ def _columns(values: Sparse, columns: Array) -> Sparse:
     return picked
 
 
-def _lists_what_was_seen(counts: Sparse) -> bool:
-    """Some tables leave out the genes with no count, and no others. From any other, a missing gene was not measured."""
-    seen = detections(counts)
-    return bool(np.mean(seen == 1) > max(np.mean(seen == 0), _SINGLETONS))
+def _is_measured(values: Sequence[Sparse], matched: Sequence[Sparse], matches: Array, var: pd.DataFrame) -> Array:
+    """The genes that every sample lists, or certainly has no count of."""
+    listed, is_whole = matches.T >= 0, np.array(list(map(absence.lists_what_was_seen, values)))
+    if listed.all() or not is_whole.any():
+        return listed.all(axis=0)
+    sums = np.where(listed, [totals(matrix, axis=0) for matrix in matched], np.nan)
+    return (listed | absence.certain_zeros(sums, is_whole, pd.notna(Genes(var).current))).all(axis=0)
 
 
 def _usable_ions(adata: AnnData, table: pd.DataFrame, columns: Array) -> Array:

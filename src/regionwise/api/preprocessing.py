@@ -11,6 +11,7 @@ from regionwise.api import dropped
 from regionwise.api.state import graph_of, is_counts, keep_own_columns, record, unit_of
 from regionwise.arrays import Sparse, subset, totals
 from regionwise.errors import InputError
+from regionwise.genes import symbols_for
 from regionwise.io import sections
 from regionwise.io.features import is_gene
 from regionwise.io.readers.h5ad import measured_values, own_arrays, stored_coordinates
@@ -59,7 +60,8 @@ def preprocess_with_table(
     check_values(values, "the AnnData", are_counts=is_counts(adata))
     table = _locations(adata, values)
     if is_counts(adata):
-        features, facts = filters.filter_counts(values, var.get("symbol", var.index), table, unit_of(adata), **settings)
+        symbols = symbols_for(var.get("symbol", var.index).astype(str))
+        features, facts = filters.filter_counts(values, symbols, table, unit_of(adata), **settings)
     else:
         features, facts = spectra.filter_spectra(values, var.index, table, **settings)
         if not isinstance(normalisation, str):

@@ -14,6 +14,7 @@ from regionwise.api import stored_model
 from regionwise.api.state import is_counts, region_codes
 from regionwise.arrays import columns_of, dense, totals
 from regionwise.errors import InputError, examples
+from regionwise.genes import Genes
 from regionwise.io.geojson import Outlines
 from regionwise.prepare.channels import nearest_channel
 from regionwise.spatial.outlines import region_outlines
@@ -21,9 +22,12 @@ from regionwise.version import __version__
 
 
 def denoised(adata: AnnData, features: str | Sequence[str]) -> pd.DataFrame:
-    """Denoised CPM of the features, as spots x features. For ions, these are the median-filtered images."""
+    """Denoised CPM of the features, as spots x features. For ions, these are the median-filtered images.
+
+    A gene may be given by its symbol, a former symbol or its Ensembl id.
+    """
     names = [features] if isinstance(features, str) else list(features)
-    columns = adata.var_names.get_indexer(names)
+    columns = adata.var_names.get_indexer(look_up(adata, names))
     if (columns < 0).any():
         raise InputError(f"unknown features: {examples(n for n, c in zip(names, columns, strict=True) if c < 0)}")
     layer = "imputed" if is_counts(adata) else "smoothed"
@@ -41,17 +45,15 @@ def has_denoised(adata: AnnData) -> bool:
 
 
 def look_up(adata: AnnData, wanted: Sequence[str]) -> list[str | None]:
-    """The features that these stand for: a symbol or an id in any letter case, or the nearest m/z."""
-    names = {
-        str(name).casefold(): feature
-        for _, column in adata.var.filter(["gene_id", "symbol"]).items()
-        for feature, name in column[::-1].items()
-    }
-    names |= {name.casefold(): name for name in adata.var_names}
-    for name in wanted if not is_counts(adata) else ():
+    """The features that these stand for: a gene by any of its names, in any letter case, or the nearest m/z."""
+    places = adata.var_names.get_indexer(wanted)
+    if (places < 0).any():
+        places = np.where(places < 0, Genes(adata.var).find(wanted), places)
+    found = [adata.var_names[place] if place >= 0 else None for place in places]
+    for i, name in enumerate(wanted if not is_counts(adata) else ()):
         with suppress(ValueError):  # not a number, or no such ion
-            names[name.casefold()] = adata.var_names[nearest_channel(adata.var_names, float(name))]
-    return [name if name in adata.var_names else names.get(name.casefold()) for name in wanted]
+            found[i] = found[i] or adata.var_names[nearest_channel(adata.var_names, float(name))]
+    return found
 
 
 def markers_in_turn(markers: pd.DataFrame, per_region: int) -> pd.DataFrame:

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from regionwise.arrays import Array
-from regionwise.io.feature_names import unversioned
+from regionwise.genes import Genes, unversioned
 from regionwise.statistics import robust_deviation
 
 _MAX_GAP = 0.05  # Da
@@ -19,11 +19,20 @@ _MIN_TOLERANCE = 10e-6
 
 
 def match_genes(tables: Sequence[pd.DataFrame]) -> Array:
-    """By id, or by symbol where the samples' ids are of different kinds. A repeated name cannot be matched."""
+    """By id, or by current symbol where the samples' ids are of different kinds. A repeated name cannot be matched."""
     by_id = _by_name([table["gene_id"].map(unversioned) for table in tables])
-    by_symbol = _by_name([table["symbol"] for table in tables])
+    by_symbol = _by_name(_current_symbols(tables))
     shared_ids, shared_symbols = ((matches >= 0).all(axis=1).sum() for matches in (by_id, by_symbol))
-    return by_id if 2 * shared_ids >= shared_symbols else by_symbol
+    have_ids = all((table["gene_id"] != table["symbol"]).any() for table in tables)
+    return by_id if (2 if have_ids else 1) * shared_ids > shared_symbols else by_symbol
+
+
+def _current_symbols(tables: Sequence[pd.DataFrame]) -> list[pd.Series]:
+    """An unknown gene keeps its own symbol. So does a former gene that some table lists beside its successor."""
+    own = [table["symbol"].str.replace(".", "-") for table in tables]  # R turns hyphens into dots
+    current = [pd.Series(Genes(table).current, table.index, object) for table in tables]
+    kept = {name for names, known in zip(own, current, strict=True) for name in names[known.isna()]}
+    return [known.where(~names.isin(kept), names) for names, known in zip(own, current, strict=True)]
 
 
 def _by_name(names: Sequence[pd.Series]) -> Array:

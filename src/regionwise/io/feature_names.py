@@ -9,12 +9,12 @@ from anndata import AnnData
 from anndata.utils import make_index_unique
 
 from regionwise.errors import InputError, examples
+from regionwise.genes import ENSEMBL_ID, symbols_for, unversioned
 from regionwise.io.metadata_columns import MASS
 from regionwise.io.notes import note
 from regionwise.io.text import open_table
 
 _SYMBOL_COLUMNS = ("symbol", "gene_symbol", "gene_name", "external_gene_name", "name")
-_ENSEMBL_ID = re.compile(r"ENS[A-Z]*G\d+(\.\d+)?")
 _MONTH = "(mar|mär|mrz|sept?|oct|okt|dec|dez|nov|feb|apr)"
 _DATE = re.compile(
     rf"X?\d\d?[-./] ?{_MONTH}([-./]\d+)*|{_MONTH}[- ]\d\d|\d+[-/.]\d+[-/.]\d+( 00:00:00)?", re.IGNORECASE
@@ -29,6 +29,9 @@ def name_features(adata: AnnData, gene_map: Path | None) -> None:
     if gene_map:
         known = read_gene_map(gene_map, ids)
         symbols = [known.get(unversioned(i), symbol) for i, symbol in zip(ids, symbols, strict=True)]
+    given, symbols = symbols, symbols_for(symbols)
+    if named := sum(old != new for old, new in zip(given, symbols, strict=True)):
+        note(adata, f"{named:,} Ensembl ids were given their symbols, from regionwise's own table of genes.")
     adata.var = pd.DataFrame({"gene_id": ids, "symbol": symbols}, index=make_index_unique(pd.Index(symbols)))
     if dates := list(filter(_DATE.fullmatch, symbols)):
         note(
@@ -45,13 +48,9 @@ def plain_masses(names: pd.Series) -> pd.Series:
 
 def _id_and_symbol(name: str) -> tuple[str, str]:
     """Split a header such as `PSME2 ENSG00000100911`. Any other name is its own id."""
-    found = _ENSEMBL_ID.search(name)
+    found = ENSEMBL_ID.search(name)
     symbol = (name[: found.start()] + name[found.end() :]).strip(" _|:.()") if found else ""
     return (found[0], symbol) if found and symbol else (name, name)
-
-
-def unversioned(gene_id: str) -> str:
-    return re.sub(r"^(ENS[A-Z]*\d+)\.\d+$", r"\1", gene_id)
 
 
 def read_gene_map(path: Path, gene_ids: list[str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from regionwise.home import PACKAGE, ROOT
+from regionwise.home import GENE_NAMES, PACKAGE, ROOT
 
 
 def code(script: str, *modules: str, files: tuple[str, ...] = ()) -> Callable[[Any], str]:
@@ -45,6 +45,8 @@ def _scan(file: Path) -> tuple[bytes, list[Path]]:
         elif isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node) is not None:
             node.body = node.body[1:]
     needed = [found for name in names for found in _files(name)]
+    if file.name == "genes.py":
+        needed.append(ROOT / GENE_NAMES)
     if file.name == "pages.py":
         needed += [template for template in file.parent.glob("templates/**/*") if template.is_file()]
     return hashlib.sha256(ast.dump(tree).encode()).digest(), needed

@@ -74,9 +74,11 @@ class Project:
     def qc_settings(self, sample: Sample) -> dict[str, Any]:
         return self.settings["msi"]["filter"] if sample.modality == "msi" else self.settings["qc"]
 
+    def _region_section(self, modality: str) -> dict[str, Any]:
+        return self.settings["regions"] | (self.settings["msi"]["regions"] if modality == "msi" else {})
+
     def region_settings(self, sample: Sample) -> dict[str, Any]:
-        changes = self.settings["msi"]["regions"] if sample.modality == "msi" else {}
-        settings = _for_chosen_method(self.settings["regions"] | changes)
+        settings = _for_chosen_method(self._region_section(sample.modality))
         return settings | {"n_regions": sample.n_regions or settings["n_regions"], "seed": self.seed}
 
     def region_code(self, sample: Sample) -> str:
@@ -137,7 +139,8 @@ class Project:
 
     @property
     def joint_plan(self) -> dict[str, Any]:
-        settings, samples = self.settings["regions"], [self.samples[name] for name in self.joint_samples]
+        samples = [self.samples[name] for name in self.joint_samples]
+        settings = self._region_section("st" if self.names("st") else "msi")
         compared = [sample for sample in samples if sample.condition]
 
         def column(name: str) -> dict[str, str]:
