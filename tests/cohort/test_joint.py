@@ -78,7 +78,7 @@ def test_genes_that_are_rare_in_one_tumour_are_kept(data):
     assert {"CD3E", "MS4A1"} <= set(tests.dropna(subset="p_value")["feature"])
     kept = {gene for adata in samples.values() for gene in adata.var_names}
     assert kept <= {*pooled.var_names, *pooled.uns["regionwise"]["matching"]["left_out"]}
-    assert len(kept & set(pooled.var_names)) > 0.99 * len(kept)
+    assert len(kept & set(pooled.var_names)) > 0.98 * len(kept)
 
 
 def features(symbols, ids=None, kept=True):

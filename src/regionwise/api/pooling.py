@@ -72,9 +72,9 @@ def _is_measured(values: Sequence[Sparse], matched: Sequence[Sparse], matches: A
     """The genes that every sample lists, or certainly has no count of."""
     listed, is_whole = matches.T >= 0, np.array(list(map(absence.lists_what_was_seen, values)))
     if listed.all() or not is_whole.any():
-        return listed.all(axis=0)
+        return np.all(listed, axis=0)
     sums = np.where(listed, [totals(matrix, axis=0) for matrix in matched], np.nan)
-    return (listed | absence.certain_zeros(sums, is_whole, pd.notna(Genes(var).current))).all(axis=0)
+    return np.all(listed | absence.certain_zeros(sums, is_whole, pd.notna(Genes(var).current)), axis=0)
 
 
 def _usable_ions(adata: AnnData, table: pd.DataFrame, columns: Array) -> Array:

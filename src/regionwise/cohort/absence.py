@@ -1,6 +1,7 @@
 """Whether a gene that a sample's table does not list had no count there, or was not measured under that name."""
 
 import numpy as np
+import pandas as pd
 
 from regionwise.arrays import Array, Sparse, detections
 
@@ -31,7 +32,6 @@ def certain_zeros(sums: Array, is_whole: Array, is_known: Array) -> Array:
     # Two genes that no table lists together may be one under two names. Tables list genes in few combinations.
     kinds, kind = np.unique(np.vstack([listed, is_known]), axis=1, return_inverse=True)
     may_be_same = ~(kinds.T @ kinds)
-    largest = np.zeros((len(sums), kinds.shape[1]))
-    np.fmax.at(largest, (slice(None), kind), sums)
+    largest = pd.DataFrame(sums.T).groupby(kind).max().fillna(0).to_numpy().T
     rival = np.array([(may_be_same * own).max(axis=1) for own in largest])[:, kind]
     return certain & (rival <= np.maximum(_LIKE * np.nanmean(shares, axis=0) * depth, 1))
