@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import scanpy as sc
 from helpers import as_adata, as_image
 from hypothesis import given
 from hypothesis import strategies as st
@@ -73,3 +74,25 @@ def test_an_ion_that_only_scaling_raises_is_no_marker():
     found = rw.find_markers(adata).query("marker")
     assert list(zip(found["region"], found["feature"], strict=True)) == [("1", "400.0"), ("2", "401.0")]
     assert rw.find_markers(adata, test="rank_sum")["marker"].sum() == 6
+
+
+@pytest.mark.parametrize("transform", [sc.pp.log1p, sc.pp.normalize_total, sc.pp.scale])
+@pytest.mark.parametrize(
+    "analysis",
+    [rw.find_markers, rw.spatial_features, rw.border_features, rw.name_regions, rw.impute, rw.detect_regions],
+)
+@pytest.mark.filterwarnings("ignore:zero-centering")
+def test_counts_that_scanpy_has_transformed_are_refused(transform, analysis):
+    adata = rw.preprocess(as_adata(simulate_slide(square_lattice(8, 8), n_regions=2, n_genes=30)))
+    adata.obs["region"] = adata.obs["truth"].astype(str)
+    transform(adata)
+    with pytest.raises(rw.InputError, match="X has been normalised or log-transformed"):
+        analysis(adata)
+
+
+def test_intensities_that_scanpy_has_transformed_are_refused():
+    adata = rw.preprocess(as_image(np.random.default_rng(0).lognormal(3, 1, (64, 6)), 8))
+    adata.obs["region"] = np.repeat(["1", "2"], 32)
+    sc.pp.log1p(adata)
+    with pytest.raises(rw.InputError, match="X has been normalised or log-transformed"):
+        rw.find_markers(adata)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from anndata import AnnData
 from helpers import as_adata, as_image, read_labelled
 from scipy import sparse
 
@@ -68,3 +69,12 @@ def test_the_layers_of_the_cortex_lead_and_redrawn_counts_do_not(data):
         redrawn = np.random.default_rng(seed).multinomial(depth.astype(int), sums / sums.sum())
         adata.X = sparse.csr_matrix(redrawn, dtype=np.float32)
         assert len(significant(rw.spatial_features(adata))) <= 3
+
+
+def test_genes_of_deep_cells_are_not_spatial_where_the_cells_lie_at_random():
+    rng = np.random.default_rng(0)
+    is_large = rng.random(3000) < 0.3
+    profiles = rng.lognormal(0, 1.5, (2, 100))
+    counts = rng.poisson(profiles[is_large * 1] * np.where(is_large, 3, 0.2)[:, None])
+    found = rw.spatial_features(rw.preprocess(AnnData(counts, obsm={"spatial": rng.random((3000, 2))})))
+    assert not (found["p_adjusted"] < 0.05).any()

@@ -23,10 +23,12 @@ _STRETCH = 3  # widths
 _FEWEST_STRETCHES = 5
 _LEAST_SUM = 20
 
+Test = tuple[int, int, bool]  # the region, its neighbour, and whether the test is for a peak
+
 
 @dataclass(frozen=True)
 class _Finding:
-    key: tuple[int, int, bool]  # the region, its neighbour, and whether the test is for a peak
+    key: Test
     width: float
     features: Array
     log_fold: Array
@@ -34,15 +36,25 @@ class _Finding:
 
 
 def border_features(
-    values: Sparse, coordinates: Array, labels: Array, distances: Array, *, min_fold_change: float, level: float
-) -> pd.DataFrame:
-    """Only what passes. Regions and features are given by their numbers."""
-    by_test: dict[tuple[int, int, bool], list[_Finding]] = {}
-    for finding in _findings(values, coordinates, labels, distances):
+    values: Sparse,
+    depth: Array,
+    coordinates: Array,
+    labels: Array,
+    distances: Array,
+    *,
+    min_fold_change: float,
+    level: float,
+) -> tuple[pd.DataFrame, list[Test]]:
+    """What passes, and the tests that could be made. Regions and features are given by their numbers.
+
+    Locations of depth 0 take no part.
+    """
+    by_test: dict[Test, list[_Finding]] = {}
+    for finding in _findings(values, depth, coordinates, labels, distances):
         by_test.setdefault(finding.key, []).append(finding)
     tables = [_at_best_width(findings, values.shape[1]) for findings in by_test.values()]
     if not tables:
-        return pd.DataFrame(columns=COLUMNS)
+        return pd.DataFrame(columns=COLUMNS), []
     table = pd.concat(tables, ignore_index=True)
     table["p_adjusted"] = benjamini_hochberg(table["p_value"].to_numpy())
     table = table[(table["p_adjusted"] < level) & (table["log2_fold_change"].abs() > np.log2(min_fold_change))]
@@ -51,7 +63,8 @@ def border_features(
         low=table[["region", "neighbour"]].min(axis=1), high=table[["region", "neighbour"]].max(axis=1)
     )
     has_peak = (border["kind"] == "peak").groupby([border["low"], border["high"], border["feature"]]).transform("any")
-    return table[(table["kind"] == "peak") | ~has_peak].sort_values("p_value", kind="stable")[COLUMNS]
+    table = table[(table["kind"] == "peak") | ~has_peak]
+    return table.sort_values("p_value", kind="stable")[COLUMNS], sorted(by_test)
 
 
 def nearest_others(labels: Array, distances: Array) -> tuple[Array, Array, Array]:
@@ -64,12 +77,12 @@ def nearest_others(labels: Array, distances: Array) -> tuple[Array, Array, Array
     return other, first, second
 
 
-def _findings(values: Sparse, coordinates: Array, labels: Array, distances: Array) -> Iterator[_Finding]:
-    other, way, third = nearest_others(labels, distances)
-    n, width, depth = distances.shape[1], _FIRST_WIDTH * pitch(coordinates), totals(values, axis=1)
+def _findings(values: Sparse, depth: Array, coordinates: Array, labels: Array, distances: Array) -> Iterator[_Finding]:
+    (other, way, third), has_part = nearest_others(labels, distances), depth > 0
+    n, width = distances.shape[1], _FIRST_WIDTH * pitch(coordinates)
     while width < way[other >= 0].max(initial=0):
         zone = np.searchsorted(width * np.array(_ZONES), way)
-        used = (zone < len(_ZONES)) & (third > _ZONES[1] * width)
+        used = (zone < len(_ZONES)) & (third > _ZONES[1] * width) & has_part
         if used.any():
             kinds = (labels[used] * n + other[used]) * len(_ZONES) + zone[used]
             stretch = np.full(len(labels), -1)

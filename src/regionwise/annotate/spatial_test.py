@@ -47,8 +47,10 @@ class _Noise:
     def __init__(self, counts: Sparse, depth: Array | None) -> None:
         n = counts.shape[0]
         self._depth = np.ones(n) if depth is None else np.maximum(depth, 1)
-        self._root, self._shares = np.sqrt(self._depth), totals(counts, axis=0) / self._depth.sum()
+        self._root = np.sqrt(self._depth)
         self._scaled = scale_rows(counts, 1 / self._root)
+        # The share that makes the residuals sum to zero. Otherwise all pairs would agree on a gene of deep cells.
+        self._shares = totals(self._scaled, axis=0) / self._root.sum()
         self._squares, cubes = self._power_sums()
         self._third = np.maximum(cubes / n, 0)
         # A residual's variance is counting noise, plus a part that grows with depth.
@@ -77,7 +79,8 @@ class _Noise:
         statistic = (between + shares**2 * (exposure @ exposure) - self._squares) / 2
 
         flat, rising, sizes = self._flat, self._rising, np.bincount(tile).astype(np.float64)
-        mean = -self._squares / len(tile) * pairs(root, root) / depth.sum()  # since the share was fitted
+        relative = root / root.mean()  # since the share was fitted, the mean is a little below zero
+        mean = self._squares / len(tile) ** 2 * (pairs(relative, relative) - 2 * pairs(ones, relative))
         variance = (
             flat**2 * pairs(ones, ones) + 2 * flat * rising * pairs(ones, depth) + rising**2 * pairs(depth, depth)
         )

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from anndata import AnnData
-from scipy import sparse
 
 from regionwise.annotate import borders
 from regionwise.api.state import (
     apart,
     codes_of,
+    depth_of,
     graph_of,
     modelled_values,
     record,
@@ -68,10 +68,12 @@ class Borders:
 
     def features(self) -> pd.DataFrame:
         require_preprocessed(self.adata)
-        values = sparse.csr_matrix(modelled_values(self.adata))
-        limits = {"min_fold_change": _LEAST_FOLD, "level": _LEVEL}
-        table = borders.border_features(values, self.xy, self.labels, self.distances.to_numpy(), **limits)
-        record(self.adata, "borders", {"methods": _METHODS if self.crossings.size else ""})
+        layout = self.xy, self.labels, self.distances.to_numpy()
+        table, tests = borders.border_features(
+            modelled_values(self.adata), depth_of(self.adata), *layout, min_fold_change=_LEAST_FOLD, level=_LEVEL
+        )
+        tested = pd.DataFrame(tests, columns=["region", "neighbour", "is_peak"]).astype({"is_peak": bool})
+        record(self.adata, "borders", {"tested": self._named(tested), "methods": _METHODS if tests else ""})
         return self._named(table.assign(feature=self.adata.var_names[table["feature"].to_numpy(int)]))
 
     def _named(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -98,6 +100,7 @@ def border_features(adata: AnnData, groupby: str = "region") -> pd.DataFrame:
 
     Returns `region, neighbour, feature, kind, log2_fold_change, p_value, p_adjusted, width`, strongest first. `kind` is
     "peak", or "higher near" or "lower near" the neighbour, within the region. `width` is that of the band that showed
-    it best, on each side of the border, in the unit of `edge_distances`.
+    it best, on each side of the border, in the unit of `edge_distances`. Short borders and thin regions cannot be
+    tested: `uns["regionwise"]["borders"]["tested"]` lists the tests that were made.
     """
     return Borders(adata, groupby).features()

@@ -7,7 +7,7 @@ from anndata import AnnData
 
 from regionwise import denoise
 from regionwise.api import stored_model
-from regionwise.api.state import graph_of, is_counts, record, region_codes, require_preprocessed
+from regionwise.api.state import graph_of, is_counts, raw_values, record, region_codes, require_preprocessed
 from regionwise.arrays import Array, totals
 from regionwise.denoise.base import Slide, own_regions
 from regionwise.errors import InputError
@@ -37,12 +37,12 @@ def fit(adata: AnnData, method: str, *, seed: int, threads: int, **settings: Any
     require_preprocessed(adata)
     if not is_counts(adata):
         raise InputError("imputation models counts, and does not apply to mass spectrometry images")
-    coordinates = np.asarray(adata.obsm["spatial"], dtype=np.float64)
+    counts, coordinates = raw_values(adata), np.asarray(adata.obsm["spatial"], dtype=np.float64)
 
     def find_regions() -> Array:
-        return region_codes(adata)[0] if "region" in adata.obs else own_regions(method, adata.X, coordinates, seed)
+        return region_codes(adata)[0] if "region" in adata.obs else own_regions(method, counts, coordinates, seed)
 
-    slide = Slide(adata.X, totals(adata.X, axis=1), coordinates, find_regions, graph_of(adata))
+    slide = Slide(counts, totals(counts, axis=1), coordinates, find_regions, graph_of(adata))
     estimate = estimate_with(slide, seed=seed, threads=threads, **settings)
     stored_model.discard(adata)
     if estimate.model:

@@ -8,9 +8,10 @@ from scipy import sparse
 
 from regionwise import parallel
 from regionwise.api.pooling import pool
-from regionwise.api.regions import check_number, finished, store
-from regionwise.api.state import apart, graph_of, is_counts, modelled_values
+from regionwise.api.regions import check_number, finished, store, without_background
+from regionwise.api.state import apart, graph_of, is_background, is_counts, modelled_values
 from regionwise.regions import domains
+from regionwise.regions.background import with_background
 from regionwise.regions.domains.patch import Patch
 
 _METHODS = (
@@ -37,9 +38,14 @@ def detect_joint_regions(
     pooled = pool(samples)
     check_number(n_regions, pooled.n_obs)
     graph = sparse.block_diag([graph_of(adata) for adata in samples.values()], format="csr")
-    values, owners = modelled_values(pooled), pd.factorize(pooled.obs["sample"])[0]
-    patch = Patch(values, graph, is_counts(pooled), owners, seed)
+    own, wanted = without_background(pooled, n_regions)
+    if own is not pooled:
+        graph = graph[tissue := ~is_background(pooled)][:, tissue]
+    patch = Patch(modelled_values(own), graph, is_counts(own), pd.factorize(own.obs["sample"])[0], seed)
     with parallel.using(threads):
-        found = domains.segment(patch, apart(pooled), n_regions, max_regions, max_subregions)
-        store(pooled, found, finished(found, patch), {"method": "domains", "seed": seed, "methods": _METHODS})
+        found = domains.segment(patch, apart(own), wanted, max_regions, max_subregions)
+        splits = finished(found, patch)
+    if own is not pooled:
+        found, splits = with_background(found, splits, is_background(pooled))
+    store(pooled, found, splits, {"method": "domains", "seed": seed, "methods": _METHODS})
     return pooled

@@ -10,13 +10,23 @@ from regionwise.annotate.markers import counts, marker_table, no_markers, rank_s
 from regionwise.annotate.markers.comparison import Comparison
 from regionwise.annotate.spatial_test import spatial_test
 from regionwise.api import stored_tree
-from regionwise.api.state import apart, codes_of, is_counts, record, region_codes, require_preprocessed
-from regionwise.arrays import Array, Matrix, columns_of, totals
+from regionwise.api.state import (
+    apart,
+    codes_of,
+    is_background,
+    is_counts,
+    raw_values,
+    record,
+    region_codes,
+    require_preprocessed,
+)
+from regionwise.arrays import Array, Matrix, columns_of
 from regionwise.errors import InputError, examples
 from regionwise.names import UNASSIGNED
+from regionwise.prepare.size_factors import size_factors
 
 _TESTS = {
-    True: "a quasi-Poisson likelihood ratio test of the summed counts, with each spot's depth as its offset",
+    True: "a quasi-Poisson likelihood ratio test of the summed counts, with each spot's size factor as its offset",
     False: "a two-sided Wilcoxon rank-sum test",
 }
 
@@ -40,16 +50,37 @@ class _Test:
         return self.test == "auto" and is_counts(self.adata)
 
     def table(self, labels: pd.Series, names: list[str], others: list[str], twins: pd.DataFrame | None) -> pd.DataFrame:
-        """Rows for `names`. The spots of `others` only count as the rest, and any further spots not at all."""
+        """Rows for `names`. The spots of `others` only count as the rest, and any further spots not at all.
+
+        Tissue is compared with tissue, where there are two kinds. A group that is mostly background is compared with
+        the tissue too, and the other groups' background pixels take no part.
+        """
+        flagged, everyone = is_background(self.adata), names + others
+        if not flagged.any():
+            return self._table(labels, names, others, twins)
+        shares = pd.Series(flagged).groupby(codes_of(labels, everyone)).mean()
+        bare = [name for code, name in enumerate(everyone) if shares.get(code, 0) > 0.5]
+        labels = labels.mask(flagged & (codes_of(labels, bare) < 0))
+        tissue, tables = [name for name in everyone if name not in bare], []
+        if own := [name for name in names if name in tissue]:
+            rest = [name for name in others if name in tissue] if len(tissue) > 1 else bare
+            tables.append(self._table(labels, own, rest, twins))
+        for name in filter(bare.__contains__, names):
+            tables.append(self._table(labels, [name], tissue or [other for other in bare if other != name], twins))
+        return pd.concat([table for table in tables if len(table)] or [no_markers()], ignore_index=True)
+
+    def _table(
+        self, labels: pd.Series, names: list[str], others: list[str], twins: pd.DataFrame | None
+    ) -> pd.DataFrame:
         groups, n_groups = codes_of(labels, names + others), len(names + others)
         if n_groups < 2:
             return no_markers()
         relabelled = None if twins is None else np.array([codes_of(twins[half], names + others) for half in twins])
         used = groups >= 0
         rows = slice(None) if used.all() else used
-        raw, groups = _rows(self.adata.X, rows), groups[rows]
+        raw, groups = _rows(raw_values(self.adata), rows), groups[rows]
         values = raw if self.on_counts else _rows(self.adata.layers["cpm"], rows)
-        depth = totals(raw, axis=1) if is_counts(self.adata) else None
+        depth = size_factors(raw, apart(self.adata)[rows], groups, are_counts=True) if self.on_counts else None
 
         def compare(groups: Array, features: Array | None = None) -> Comparison:
             chosen = values if features is None else columns_of(values, features)
@@ -84,6 +115,10 @@ class _Test:
             f"Benjamini and Hochberg (1995, J R Stat Soc B 57, 289). Markers had a fold change above "
             f"{self.min_fold_change:g} and an adjusted p below {self.max_p_adjusted:g}."
         )
+        if self.on_counts:
+            said += " Size factors divided each gene's counts by its dispersion over the section."
+        if is_background(self.adata).any():
+            said += " Pixels that were flagged as background took no part in comparisons between regions of tissue."
         if self.test == "auto" and not self.on_counts:
             said += " The fold change also had to hold in the raw intensities, or against the median ion's."
         if was_corrected:

@@ -16,8 +16,8 @@ from regionwise.annotate.naming import suggest_names, told_apart
 from regionwise.api import stored_tree
 from regionwise.api.ions import group_isotopes
 from regionwise.api.markers import find_markers, find_subregion_markers
-from regionwise.api.state import apart, codes_of, is_counts, record, region_codes
-from regionwise.arrays import Array, columns_of, totals
+from regionwise.api.state import apart, codes_of, depth_of, is_counts, raw_values, record, region_codes
+from regionwise.arrays import Array, columns_of
 from regionwise.genes import Genes, symbols_for
 from regionwise.home import CELL_TYPES, ROOT
 from regionwise.io.cell_types import read_cell_types
@@ -83,13 +83,13 @@ def _cell_types(adata: AnnData, nodes: pd.DataFrame, own: list[Path]) -> dict[st
     methods = _METHODS.format(own=f"{', '.join(path.name for path in own)}, and then " if own else "")
     record(adata, "names", {"species": measured.species, "usable_types": usable, "methods": methods if usable else ""})
     is_top = (nodes["parent"] == "").set_axis(nodes["region"])
-    depth, xy, matched = totals(adata.X, axis=1), apart(adata), []
+    depth, xy, matched = depth_of(adata), apart(adata), []
     for region, spots, ranked in _raised(adata, depth) if usable else ():
         peers = int((is_top == is_top[region]).sum())
         matches = next(filter(None, (types.matches(ranked, peers, _LEVEL / len(lists)) for types in lists)), [])
         matched += [(region, spots, match) for match in matches]
     genes = np.unique([gene for *_, match in matched for gene in match.genes]).astype(int)
-    values, found = sparse.csc_matrix(columns_of(adata.X, genes)), defaultdict(list)
+    values, found = sparse.csc_matrix(columns_of(raw_values(adata), genes)), defaultdict(list)
     for region, spots, match in matched:
         molecules = np.asarray(values[:, np.searchsorted(genes, match.genes)].sum(axis=1)).ravel()
         if is_widespread(molecules[spots], depth[spots], xy[spots]):
@@ -104,7 +104,7 @@ def _raised(adata: AnnData, depth: Array) -> Iterator[tuple[str, Array, Array]]:
     for level in stored_tree.levels(adata):
         names = region_order(known.intersection(map(str, level.unique())))
         if len(names) > 1:
-            compared = counts.compare(adata.X, codes := codes_of(level, names), len(names), depth)
+            compared = counts.compare(raw_values(adata), codes := codes_of(level, names), len(names), depth)
             is_raised = (compared.fold_change > _LEAST_FOLD) & (compared.z > _LEAST_Z)
             for row, name in enumerate(names):
                 if name not in seen:

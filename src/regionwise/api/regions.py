@@ -10,9 +10,10 @@ from anndata import AnnData
 from regionwise import parallel, reduce, regions
 from regionwise.api import stored_tree
 from regionwise.api.own_regions import clear_regions
-from regionwise.api.state import graph_of, is_counts, modelled_values, record, require_preprocessed
+from regionwise.api.state import graph_of, is_background, is_counts, modelled_values, record, require_preprocessed
 from regionwise.errors import InputError
 from regionwise.methods import lookup
+from regionwise.regions.background import with_background
 from regionwise.regions.base import Segmentation, Tissue, by_size
 from regionwise.regions.domains.components import Components
 from regionwise.regions.domains.patch import Patch
@@ -50,7 +51,7 @@ def detect_regions(
 
     Writes
     ------
-    `obs["region"]`: "1", "2", ... by size, or "isolated".
+    `obs["region"]`: "1", "2", ... by size, or "isolated". Pixels that are flagged in `obs["background"]` are the last.
     `obs["subregion"]`: the finest nested region, such as "1ba". Only "domains" divides its regions.
     `obs["confidence"]`, `obs["boundary"]`, `obsm["region_alternatives"]`: from "domains".
     `uns["regionwise"]["regions"]`: what the method chose, the candidates under "search", and the "tree".
@@ -58,12 +59,15 @@ def detect_regions(
     detect = lookup(regions.METHODS, method)
     require_preprocessed(adata)
     check_number(n_regions, adata.n_obs)
+    own, wanted = without_background(adata, n_regions)
     tissue = as_tissue(
-        adata, method, reduction, n_components, variable_fraction=variable_fraction, perplexity=perplexity, seed=seed
+        own, method, reduction, n_components, variable_fraction=variable_fraction, perplexity=perplexity, seed=seed
     )
     with parallel.using(threads):
-        found = detect(tissue, n_regions=n_regions, seed=seed, **settings)
-        splits = finished(found, Patch(tissue.values, tissue.graph, tissue.is_counts, np.zeros(adata.n_obs, int), seed))
+        found = detect(tissue, n_regions=wanted, seed=seed, **settings)
+        splits = finished(found, Patch(tissue.values, tissue.graph, tissue.is_counts, np.zeros(own.n_obs, int), seed))
+    if own is not adata:
+        found, splits = with_background(found, splits, is_background(adata))
     n_found = len(np.unique(found.labels[found.labels >= 0]))
     if n_regions and n_found != n_regions:
         shortfall = f"{n_regions} regions were asked for, and {method} gave {n_found}."
@@ -74,8 +78,20 @@ def detect_regions(
         adata,
         found,
         splits,
-        {"method": method, "seed": seed, "methods": _described(method, tissue, found, n_regions, n_found)},
+        {
+            "method": method,
+            "seed": seed,
+            "methods": _described(method, tissue, found, n_regions, n_found, len(splits) > 1),
+        },
     )
+
+
+def without_background(adata: AnnData, n_regions: int | None) -> tuple[AnnData, int | None]:
+    """The tissue's pixels, and the number of regions that is left for them."""
+    tissue = ~is_background(adata)
+    if tissue.all() or n_regions == 1 or tissue.sum() < (n_regions or 2):
+        return adata, n_regions
+    return adata[tissue].copy(), n_regions and n_regions - 1
 
 
 def finished(found: Segmentation, patch: Patch) -> list[Split]:
@@ -98,7 +114,9 @@ def store(adata: AnnData, found: Segmentation, splits: list[Split], facts: dict[
     record(adata, "regions", {**facts, **found.facts, "search": found.search, "tree": tree})
 
 
-def _described(method: str, tissue: Tissue, found: Segmentation, asked: int | None, n_found: int) -> str:
+def _described(
+    method: str, tissue: Tissue, found: Segmentation, asked: int | None, n_found: int, is_nested: bool
+) -> str:
     used, space = regions.METHODS[method], ""
     if "embedding" in vars(tissue) and tissue.reduction != "none":  # only a method that used it has computed it
         space = f", on {tissue.embedding.shape[1]} {reduce.METHODS[tissue.reduction].label} components"
@@ -117,7 +135,7 @@ def _described(method: str, tissue: Tissue, found: Segmentation, asked: int | No
         " The same was done within each region, and a split was kept if the region had a spatial pattern of its own "
         "and held-out features confirmed it."
     )
-    return f"Regions were found by {used.about or used.label}{space}. {number}{nested * (len(found.splits) > 1)}"
+    return f"Regions were found by {used.about or used.label}{space}. {number}{nested * is_nested}"
 
 
 def as_tissue(

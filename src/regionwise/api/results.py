@@ -11,7 +11,7 @@ import pandas as pd
 from anndata import AnnData
 
 from regionwise.api import stored_model
-from regionwise.api.state import is_counts, region_codes
+from regionwise.api.state import is_counts, raw_values, region_codes
 from regionwise.arrays import columns_of, dense, totals
 from regionwise.errors import InputError, examples
 from regionwise.genes import Genes
@@ -34,7 +34,7 @@ def denoised(adata: AnnData, features: str | Sequence[str]) -> pd.DataFrame:
     if layer in adata.layers:
         values = dense(adata.layers[layer][:, columns])
     elif model := stored_model.load(adata):
-        values = model.cpm(adata.X, columns)
+        values = model.cpm(raw_values(adata), columns)
     else:
         raise InputError("the data have no denoised values; call regionwise.impute first")
     return pd.DataFrame(values, index=adata.obs_names, columns=names)

@@ -9,8 +9,18 @@ from scipy import sparse
 
 from regionwise.annotate import patterns
 from regionwise.annotate.spatial_test import spatial_test
-from regionwise.api.state import apart, is_counts, modelled_values, record, region_codes, require_preprocessed
-from regionwise.arrays import Array, Sparse, columns_of, pooled, scale_rows, totals
+from regionwise.api.state import (
+    apart,
+    depth_of,
+    is_background,
+    is_counts,
+    modelled_values,
+    record,
+    region_codes,
+    require_preprocessed,
+)
+from regionwise.arrays import Array, Sparse, columns_of, pooled, scale_rows
+from regionwise.prepare.counts import MILLION
 from regionwise.spatial.neighbours import neighbour_graph
 from regionwise.spatial.tiles import centres, pitch, tiles
 from regionwise.statistics import benjamini_hochberg
@@ -36,8 +46,13 @@ class _Places:
     @classmethod
     def of(cls, adata: AnnData) -> "_Places":
         require_preprocessed(adata)
-        values = sparse.csr_matrix(modelled_values(adata))
-        return cls(values, apart(adata), totals(values, axis=1) if is_counts(adata) else None)
+        values = modelled_values(adata)
+        if is_counts(adata):
+            return cls(values, apart(adata), depth_of(adata))
+        # Where one strong ion rises, scaling by the whole spectrum lowers every other.
+        if adata.uns["regionwise"].get("qc", {}).get("normalisation", "tic") in ("tic", "rms"):
+            values = scale_rows(values, MILLION / depth_of(adata).clip(1))
+        return cls(values, apart(adata), None)
 
     def columns(self, places: Array) -> "_Places":
         return _Places(sparse.csr_matrix(columns_of(self.values, places)), self.xy, self.depth)
@@ -70,11 +85,11 @@ def spatial_features(adata: AnnData, within: str | None = None) -> pd.DataFrame:
     """
     places = _Places.of(adata)
     if within is None:
-        signal = "residuals from each spot's depth" if is_counts(adata) else "the intensities' square roots"
+        signal = "residuals from each spot's size factor" if is_counts(adata) else "the intensities' square roots"
         record(adata, "spatial_features", {"methods": _METHODS.format(signal)})
-        return _tested(places, np.ones(adata.n_obs, bool), adata.var_names)
+        return _tested(places, ~is_background(adata), adata.var_names)
     codes, names = region_codes(adata, within)
-    codes = np.where(adata.obs.get("boundary", False), -1, codes)
+    codes = np.where(adata.obs.get("boundary", False) | is_background(adata), -1, codes)
     tables = [
         _tested(places, codes == code, adata.var_names).assign(region=name)
         for code, name in enumerate(names)
@@ -104,7 +119,7 @@ def pattern_maps(adata: AnnData, table: pd.DataFrame) -> tuple[Array, dict[int, 
     if members.empty:
         return np.empty((0, 2)), {}
     chosen = _Places.of(adata).columns(adata.var_names.get_indexer(members["feature"]))
-    places = chosen.part(np.ones(adata.n_obs, bool), _MOST_TESTED)
+    places = chosen.part(~is_background(adata), _MOST_TESTED)
     maps, mean = patterns.residuals(places.values, places.depth), patterns.averaging(neighbour_graph(places.xy))
     numbers = members["pattern"].to_numpy(int)
     return places.xy, {int(n): mean @ maps[:, numbers == n].mean(axis=1) for n in np.unique(numbers)}

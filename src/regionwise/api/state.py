@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from scipy import sparse
 
-from regionwise.arrays import Array, Sparse
+from regionwise.arrays import Array, Sparse, scale_rows, totals
 from regionwise.errors import InputError, examples
 from regionwise.names import ISOLATED, UNASSIGNED, region_order, set_aside
+from regionwise.prepare.size_factors import size_factors
 from regionwise.spatial.neighbours import neighbour_graph
 
 GRAPH = "spatial_connectivities"  # as squidpy names it
+_PROBES = 200  # locations
 
 
 def record(adata: AnnData, stage: str, facts: dict[str, Any]) -> None:
@@ -27,7 +30,41 @@ def is_counts(adata: AnnData) -> bool:
 
 def modelled_values(adata: AnnData) -> Sparse:
     """What the statistics work on: raw counts, whose depth they model, or normalised intensities."""
-    return adata.X if is_counts(adata) else adata.layers["cpm"]
+    return raw_values(adata) if is_counts(adata) else sparse.csr_matrix(adata.layers["cpm"])
+
+
+def raw_values(adata: AnnData) -> Sparse:
+    """`X`, unless it has been transformed in place since it was preprocessed, as scanpy's functions do."""
+    require_preprocessed(adata)
+    rows = slice(None, None, 1 + adata.n_obs // _PROBES)
+    probes, scaled = (sparse.csr_matrix(values[rows]) for values in (adata.X, adata.layers["cpm"]))
+    if is_counts(adata):
+        is_raw = np.all((probes.data >= 0) & (probes.data == np.round(probes.data)))
+    else:
+        back = scale_rows(scaled, totals(probes, axis=1) / totals(scaled, axis=1).clip(1e-30))
+        is_raw = abs(back - probes).sum() <= 1e-3 * abs(probes).sum()
+    if not is_raw:
+        raise InputError(
+            "X has been normalised or log-transformed since regionwise.preprocess, and the statistics need the raw "
+            "values; put them back in X, and give scanpy a copy or a layer"
+        )
+    return sparse.csr_matrix(adata.X)
+
+
+def is_background(adata: AnnData) -> Array:
+    """The pixels that `preprocess` flagged as likely to be bare matrix."""
+    if is_counts(adata) or "background" not in adata.obs:
+        return np.zeros(adata.n_obs, bool)
+    return adata.obs["background"].to_numpy(bool)
+
+
+def depth_of(adata: AnnData) -> Array:
+    """Each location's size factor, in the unit of `modelled_values`. The background has no say in it, and gets 0."""
+    values, tissue, depth = modelled_values(adata), ~is_background(adata), np.zeros(adata.n_obs)
+    if tissue.any():
+        values = values if tissue.all() else values[tissue]
+        depth[tissue] = size_factors(values, apart(adata)[tissue], are_counts=is_counts(adata))
+    return depth
 
 
 def unit_of(adata: AnnData) -> str:

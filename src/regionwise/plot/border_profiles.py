@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from regionwise.annotate.borders import nearest_others
 from regionwise.api.borders import Borders
 from regionwise.api.findings import Findings
-from regionwise.api.state import modelled_values, scale_of
-from regionwise.arrays import Array, columns_of, dense, totals
+from regionwise.api.state import depth_of, modelled_values, scale_of
+from regionwise.arrays import Array, columns_of, dense
 from regionwise.palette import GREY
 from regionwise.plot.style import MARKERS, panels, public, say
 
@@ -40,11 +40,11 @@ def _figure(found: Borders, table: pd.DataFrame, contacts: pd.DataFrame, distanc
     if leading:
         adata, (other, way, _) = found.adata, nearest_others(found.labels, distances)
         values = modelled_values(adata)
-        depth, unit = totals(values, axis=1), "µm" if scale_of(adata) else "coordinate units"
+        depth, unit = depth_of(adata), "µm" if scale_of(adata) else "coordinate units"
         for ax, ((first, second), rows) in zip(axes[1:], leading, strict=True):
             rows = rows.drop_duplicates("feature").head(_FEATURES)
             width, is_first = rows["width"].max(), (found.labels == first) & (other == second)
-            used = (is_first | ((found.labels == second) & (other == first))) & (way < _REACH * width)
+            used = (is_first | ((found.labels == second) & (other == first))) & (way < _REACH * width) & (depth > 0)
             chosen = dense(columns_of(values, adata.var_names.get_indexer(rows["feature"]))[used])
             _profiles(ax, np.where(is_first, -way, way)[used], width, chosen, depth[used], rows)
             ax.set(xlabel=f"distance from the border ({unit})", ylabel="level / highest level")

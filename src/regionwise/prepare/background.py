@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy import sparse
 
 from regionwise.arrays import Array, Sparse, blocks, detections, group_sums, totals, with_data
 from regionwise.statistics import robust_deviation
@@ -33,7 +34,8 @@ def find_background(values: Sparse, graph: Sparse) -> Background:
     held = values[rim].sqrt() @ np.where(inner > edge, 1 / np.sqrt(np.maximum(inner, 1e-30)), 0)
     reference = rim.copy()
     reference[rim] = held <= np.median(held)
-    bare = _like(values, current, reference)
+    raised = _raised_ions(values, current, reference)
+    bare = _no_more_than(raised, reference)
     if bare.all():
         return nothing
 
@@ -46,10 +48,16 @@ def find_background(values: Sparse, graph: Sparse) -> Background:
     # Two kinds of tissue differ in both directions, and share many ions.
     if lacking < max(peaks_in.sum() / 2, 2 * own) or surrounds < 1 / 3:
         return nothing
-    return Background(bare, "certain" if absent > peaks_in.sum() / 2 and surrounds > 0.9 else "likely")
+    if absent > peaks_in.sum() / 2 and surrounds > 0.9:
+        return Background(bare, "certain")
+    from regionwise.prepare.median_filter import median_filter  # numba is slow to import
+
+    # With less contrast, single pixels fall on the wrong side, so each is judged with its neighbours.
+    around = median_filter(sparse.csr_matrix(raised[:, None], dtype=np.float32), graph).toarray().ravel()
+    return Background(_no_more_than(around, reference), "likely")
 
 
-def _like(values: Sparse, current: Array, reference: Array) -> Array:
+def _raised_ions(values: Sparse, current: Array, reference: Array) -> Array:
     """An ion counts as raised by its intensity or by its share, so that neither dim nor bright tissue is missed."""
     level = totals(values[reference], axis=0) / reference.sum()
     dimming = np.minimum(current / max(current[reference].mean(), 1e-30), 1)
@@ -58,9 +66,12 @@ def _like(values: Sparse, current: Array, reference: Array) -> Array:
         block = values[rows]
         limits = _RAISED * level[block.indices] * dimming[rows].repeat(np.diff(block.indptr))
         raised.append(totals(with_data(block, block.data > limits), axis=1))
-    extra = np.concatenate(raised)
-    usual = np.median(extra[reference])
-    return extra <= usual + 5 * max(robust_deviation(extra[reference]), np.sqrt(usual), 0.4)
+    return np.concatenate(raised)
+
+
+def _no_more_than(raised: Array, reference: Array) -> Array:
+    usual = np.median(raised[reference])
+    return raised <= usual + 5 * max(robust_deviation(raised[reference]), np.sqrt(usual), 0.4)
 
 
 def rim_of(graph: Sparse) -> Array:
