@@ -1,76 +1,29 @@
 """Real samples where there are any, and otherwise files written from each maker's description of its layout."""
 
-import gzip
 import json
 import shutil
 
-import h5py
 import numpy as np
 import pandas as pd
 import pytest
 import shapely
-from anndata import AnnData
+from platform_files import (
+    COUNTS,
+    GENES,
+    XY,
+    assert_is_the_sample,
+    cosmx,
+    merscope,
+    molecules,
+    spatialdata,
+    write_gem,
+    xenium,
+)
 from scipy import io, sparse
 
 import regionwise as rw
 from regionwise.runner.scaffold import write_project
 from regionwise.simulate.visium import write_matrix
-
-COUNTS = np.random.default_rng(0).poisson(3, (12, 5))
-XY = np.random.default_rng(1).uniform(0, 100, (12, 2)).round(4)
-GENES = ["Gfap", "Mbp", "Aph1b/c", "Snap25"]
-
-
-def xenium(folder, ids=tuple(f"aaaaaaa{letter}-1" for letter in "abcdefghijkl")):
-    folder.mkdir(parents=True)
-    write_matrix(folder / "cell_feature_matrix.h5", sparse.csr_matrix(COUNTS), ids, [*GENES, "antisense_PROKR2"])
-    with h5py.File(folder / "cell_feature_matrix.h5", "r+") as file:
-        del file["matrix/features/feature_type"]
-        file["matrix/features/feature_type"] = np.array(["Gene Expression"] * 4 + ["Negative Control Probe"], "S")
-    cells = pd.DataFrame({"cell_id": [name.encode() for name in ids], "x_centroid": XY[:, 0], "y_centroid": XY[:, 1]})
-    cells[::-1].to_parquet(folder / "cells.parquet")
-    return folder
-
-
-def merscope(folder, **saved):
-    """As before version 232: an unnamed first column, and ids too long for any number."""
-    folder.mkdir(parents=True)
-    ids = [str(10**38 + i) for i in range(12)]
-    pd.DataFrame(COUNTS, ids, [*GENES, "Blank-7"]).to_csv(folder / "cell_by_gene.csv", **saved)
-    cells = pd.DataFrame({"fov": 0, "volume": 500.5, "center_x": XY[:, 0], "center_y": XY[:, 1]}, ids)
-    cells[::-1].to_csv(folder / "cell_metadata.csv", **saved)
-    return folder
-
-
-def cosmx(folder, **saved):
-    """As AtoMx exports it. Numbers of cells start again in each field of view."""
-    folder.mkdir(parents=True)
-    ids = pd.DataFrame({"fov": np.repeat([1, 2], 6), "cell_ID": np.tile(np.arange(1, 7), 2)})
-    counts = ids.join(pd.DataFrame(COUNTS, columns=[*GENES, "SystemControl12"]))
-    counts.loc[12] = [2, 0, COUNTS.sum(), 0, 0, 0, 0]
-    counts.to_csv(folder / "S1_exprMat_file.csv.gz", index=False, **saved)
-    cells = ids.assign(CenterX_global_px=XY[:, 0], CenterY_global_px=XY[:, 1], Area=10_000, cell_id="c_1", niche="a")
-    cells.assign(**{"Area.um2": 144.67}).to_csv(folder / "S1_metadata_file.csv.gz", index=False, **saved)
-    return folder
-
-
-def spatialdata(folder, with_coordinates=True):
-    table = AnnData(sparse.csr_matrix(COUNTS), obsm={"spatial": XY} if with_coordinates else {})
-    table.var_names, table.obs["element"], table.obs["instance"] = [*GENES, "NegPrb1"], "cells", np.arange(12) + 5
-    table.uns["spatialdata_attrs"] = {"region": "cells", "region_key": "element", "instance_key": "instance"}
-    table.write_zarr(folder / "tables/table")
-    (folder / ".zgroup").write_text('{"zarr_format": 2}')
-    (folder / "shapes/cells").mkdir(parents=True)
-    outlines = shapely.to_wkb(shapely.buffer(shapely.points(XY), 2))
-    pd.DataFrame({"geometry": outlines}, np.arange(12) + 5)[::-1].to_parquet(folder / "shapes/cells/shapes.parquet")
-    return folder
-
-
-def assert_is_the_sample(adata):
-    assert list(adata.var_names) == GENES
-    np.testing.assert_array_equal(adata.X.toarray(), COUNTS[:, :4])
-    np.testing.assert_array_equal(adata.obs["control_counts"], COUNTS[:, 4])
-    np.testing.assert_allclose(adata.obsm["spatial"], XY)
 
 
 @pytest.mark.parametrize(("write", "microns"), [(xenium, 1), (merscope, 1), (cosmx, 0.12028), (spatialdata, None)])
@@ -148,50 +101,6 @@ def test_controls_are_no_genes_in_a_plain_table_either(tmp_path):
     assert_is_the_sample(rw.read(tmp_path / "a.csv"))
 
 
-def molecules(n=3_000):
-    rng = np.random.default_rng(0)
-    table = pd.DataFrame(rng.integers(0, 400, (n, 2)), columns=["x", "y"]).assign(MIDCount=rng.integers(1, 4, n))
-    table.insert(0, "geneID", rng.choice(["NA", "ENSG2", "ENSG3"], n))
-    return table.assign(ExonCount=0)
-
-
-def write_gem(path, table, bin_size=1, **saved):
-    with gzip.open(path, "wt") as file:
-        file.write(f"#FileFormat=GEMv0.2\n#SortedBy=None\n#BinSize={bin_size}\n#OffsetX=0\n#OffsetY=0\n")
-        table.to_csv(file, index=False, **{"sep": "\t"} | saved)
-    return path
-
-
-@pytest.mark.parametrize(
-    ("name", "size", "sep"), [("a.gem.gz", 50, "\t"), ("a.tsv.gz", 20, "\t"), ("a.csv.gz", 100, ",")]
-)
-def test_a_gem_table_is_summed_into_bins(tmp_path, monkeypatch, name, size, sep):
-    monkeypatch.setattr("regionwise.io.long_tables._CHUNK_ROWS", 700)
-    table = molecules()
-    adata = rw.read(write_gem(tmp_path / name, table, sep=sep), **({} if size == 50 else {"bin_size": size}))
-    sums = table.pivot_table("MIDCount", [table.y // size, table.x // size], "geneID", "sum", fill_value=0)
-    np.testing.assert_array_equal(adata.X.toarray(), sums)
-    assert list(adata.var_names) == list(sums)
-    np.testing.assert_array_equal(adata.obsm["spatial"] // size, sums.index.to_frame()[["x", "y"]])
-    assert adata.uns["regionwise"]["microns_per_unit"] == 0.5
-
-
-@pytest.mark.parametrize("unit", [1, 10])
-def test_a_binned_gem_table_gives_the_same_in_either_unit(tmp_path, unit):
-    table = molecules()
-    table.insert(1, "geneName", table["geneID"].map({"NA": "NA", "ENSG2": "Same", "ENSG3": "Same"}))
-    binned = rw.read(write_gem(tmp_path / "b.gem.gz", table.assign(x=table.x // 10 * unit, y=table.y // 10 * unit), 10))
-    pd.testing.assert_frame_equal(binned.to_df(), rw.read(write_gem(tmp_path / "a.gem.gz", table)).to_df())
-    assert list(binned.var["symbol"]) == ["Same", "Same", "NA"]
-
-
-def test_a_broken_row_of_a_gem_table_is_placed(tmp_path):
-    table = molecules().astype(object)
-    table.loc[100, "x"] = "?"
-    with pytest.raises(rw.InputError, match="near line 107"):
-        rw.read(write_gem(tmp_path / "a.gem.gz", table))
-
-
 def test_segmented_cells_lie_at_their_outlines_centroids(tmp_path):
     (folder := tmp_path / "outs/segmented_outputs").mkdir(parents=True)
     ids = [f"cellid_{i:09d}-1" for i in range(1, 13)]
@@ -252,18 +161,67 @@ def test_quality_control_measures_the_controls_and_drops_cells_full_of_them(tmp_
     assert (facts["control_share"], facts["control_rate"]) == pytest.approx((1 / 122, 4 / 121))
 
 
-def test_spaces_around_a_gene_make_no_second_gene_and_totals_are_refused(tmp_path):
-    table = molecules()
-    clean = rw.read(write_gem(tmp_path / "a.gem.gz", table)).to_df()
-    table.loc[:20, "geneID"] += " "
-    pd.testing.assert_frame_equal(rw.read(write_gem(tmp_path / "b.gem.gz", table)).to_df(), clean)
-    table.loc[len(table)] = ["Total", *table.iloc[:, 1:].sum()]
-    with pytest.raises(rw.InputError, match="row of totals"):
-        rw.read(write_gem(tmp_path / "c.gem.gz", table))
-
-
 def test_merscope_columns_may_be_in_any_order(tmp_path):
     for file in merscope(tmp_path / "in").glob("*.csv"):
         table = pd.read_csv(file, dtype=str).rename(columns={"Unnamed: 0": "EntityID"})
         table[[*table.columns[1:], table.columns[0]]].to_csv(file, index=False)
     assert_is_the_sample(rw.read(tmp_path / "in"))
+
+
+@pytest.mark.parametrize("modality", ["st", "msi"])
+def test_cosmx_protein_is_refused_as_such(tmp_path, modality):
+    with pytest.raises(rw.InputError, match="holds protein imaging"):
+        rw.read(cosmx(tmp_path / "stated", assay="protein"), modality=modality)
+    counts = cosmx(tmp_path / "unstated", assay="") / "S1_exprMat_file.csv.gz"
+    pd.read_csv(counts).assign(Gfap=20.37).to_csv(counts, index=False)
+    with pytest.raises(rw.InputError, match="protein imaging"):
+        rw.read(counts.parent, modality=modality)
+
+
+def test_cosmx_cells_are_matched_by_their_names_alone(tmp_path):
+    cells = cosmx(tmp_path / "in") / "S1_metadata_file.csv.gz"
+    pd.read_csv(cells).drop(columns="cell_ID")[::-1].to_csv(cells, index=False)
+    assert_is_the_sample(adata := rw.read(tmp_path / "in"))
+    assert adata.uns["regionwise"]["y_up"]
+
+
+def step(kind, axes="xy", output="global", **values):
+    system = {"axes": [{"name": name} for name in axes]}
+    return {"type": kind, "input": system, "output": system | {"name": output}, **values}
+
+
+def transform(store, *steps):
+    (store / "shapes/cells/.zgroup").write_text('{"zarr_format": 2}')
+    (store / "shapes/cells/.zattrs").write_text(json.dumps({"axes": ["x", "y"], "coordinateTransformations": steps}))
+    return store
+
+
+@pytest.mark.parametrize("with_coordinates", [False, True])
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ([step("scale", scale=[1, 4])], XY * [1, 4]),
+        ([step("scale", "yx", scale=[1, 4])], XY * [4, 1]),
+        ([step("identity", output="other"), step("translation", translation=[5, 7])], np.add(XY, [5, 7])),
+        ([step("affine", affine=[[0, -2, 1], [1, 0, 0]])], np.c_[1 - 2 * XY[:, 1], XY[:, 0]]),
+        ([step("mapAxis", mapAxis={"x": "y", "y": "x"})], XY[:, ::-1]),
+        (
+            [step("sequence", transformations=[step("translation", translation=[1, 0]), step("scale", scale=[3, 2])])],
+            np.add(XY, [1, 0]) * [3, 2],
+        ),
+    ],
+)
+def test_a_stores_transformation_places_its_cells(tmp_path, with_coordinates, steps, expected):
+    store = transform(spatialdata(tmp_path / "in.zarr", with_coordinates), *steps)
+    np.testing.assert_allclose(rw.read(store).obsm["spatial"], expected)
+
+
+def test_a_tables_own_coordinates_keep_their_unit_and_are_not_transformed_twice(tmp_path):
+    store = transform(spatialdata(tmp_path / "in.zarr"), step("scale", scale=[4, 4]))
+    assert_is_the_sample(adata := rw.read(store))
+    np.testing.assert_array_equal(adata.uns["regionwise"]["to_image"], 4 * np.eye(2, 3))
+    shapes = shapely.to_wkb(shapely.points(XY / [1, 4]))
+    pd.DataFrame({"geometry": shapes}, np.arange(12) + 5).to_parquet(store / "shapes/cells/shapes.parquet")
+    assert_is_the_sample(rw.read(transform(store, step("scale", scale=[1, 4]))))
+    with pytest.raises(rw.InputError, match=r"cannot apply the transformation .*displacements"):
+        rw.read(transform(store, step("displacements")))

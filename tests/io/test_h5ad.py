@@ -1,3 +1,5 @@
+import tracemalloc
+
 import anndata
 import h5py
 import numpy as np
@@ -120,3 +122,59 @@ def test_seuratdisks_names_are_found(tmp_path):
         var.move("names", "_index")
         var.attrs.update({"_index": "numbers", "column-order": ["_index"]})
     assert list(rw.read(tmp_path / "a.h5ad").var_names) == list(adata.var_names)
+
+
+def by_fields():
+    """Four fields of view, and the cells' places within them."""
+    slide = np.random.default_rng(0).uniform(0, 200, (64, 2))
+    adata = as_adata(SLIDE)
+    adata.obs["fov"] = (slide // 100 @ [1, 2]).astype(int).astype(str)
+    adata.obs["cell_ID"] = adata.obs.groupby("fov").cumcount() + 1
+    return adata, slide, slide % 100
+
+
+@pytest.mark.parametrize("has_fov", [True, False])
+@pytest.mark.parametrize("names", [("spatial_fov", "spatial"), ("spatial", "spatial_fov"), ("global", "spatial")])
+def test_cosmx_cells_lie_on_the_slide_whatever_the_writer_calls_it(prepared, names, has_fov):
+    adata, adata.obsm[names[0]], adata.obsm[names[1]] = by_fields()
+    adata.obs = adata.obs if has_fov else adata.obs[[]]
+    np.testing.assert_array_equal(prepared(adata).obsm["spatial"], by_fields()[1])
+
+
+def test_the_slides_columns_replace_stacked_fields_but_not_coordinates_of_the_users_own(prepared):
+    adata, slide, adata.obsm["spatial"] = by_fields()
+    with pytest.raises(rw.InputError, match="only within each field of view"):
+        prepared(adata)
+    adata.obs[["CenterX_global_px", "CenterY_global_px"]] = slide
+    np.testing.assert_array_equal(prepared(adata).obsm["spatial"], slide)
+    adata.obsm["spatial"] = 0.12 * slide
+    np.testing.assert_array_equal(prepared(adata).obsm["spatial"], 0.12 * slide)
+
+
+def test_saws_symbols_and_pitch_are_read(tmp_path):
+    adata = as_adata(SLIDE)
+    adata.var["real_gene_name"] = adata.var_names.str.upper()
+    adata.uns.update(bin_type="bins", bin_size=50, resolution=715)
+    adata.write_h5ad(tmp_path / "a.h5ad")
+    read = rw.read(tmp_path / "a.h5ad")
+    assert (read.var_names[3], read.var["gene_id"].iloc[3]) == ("G3", "g3")
+    assert (read.uns["regionwise"]["unit"], read.uns["regionwise"]["microns_per_unit"]) == ("bins", 0.715)
+
+
+@pytest.mark.parametrize("chunks", [None, (70, 300), (4_000, 7)])
+@pytest.mark.parametrize("place", ["X", "layers/counts"])
+def test_a_dense_file_is_never_held_whole(tmp_path, monkeypatch, place, chunks):
+    monkeypatch.setattr("regionwise.arrays.BLOCK_VALUES", 50_000)
+    monkeypatch.setattr("regionwise.io.matrices.BLOCK_VALUES", 50_000)
+    rng = np.random.default_rng(0)
+    counts = rng.poisson(0.01, (4_000, 1_000)).astype(np.float32) * 2
+    anndata.AnnData(counts - 0.5, obsm={"spatial": rng.uniform(size=(4_000, 2))}).write_h5ad(tmp_path / "a.h5ad")
+    with h5py.File(tmp_path / "a.h5ad", "r+") as file:
+        file.pop(place, None)
+        file.create_dataset(place, data=counts, chunks=chunks)
+    read = rw.read
+    tracemalloc.start()
+    adata, peak = read(tmp_path / "a.h5ad"), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    np.testing.assert_array_equal(adata.X.toarray(), counts)
+    assert peak < counts.nbytes / 3

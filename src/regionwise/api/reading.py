@@ -11,7 +11,7 @@ from anndata import AnnData
 from regionwise.errors import InputError, examples
 from regionwise.io import attach, feature_names, sections
 from regionwise.io.features import keep_genes
-from regionwise.io.notes import describe_locations, note
+from regionwise.io.notes import describe_locations, forget_axes, note
 from regionwise.io.readers import Request, reader_for, source_files
 from regionwise.names import FORMAT_VERSION
 from regionwise.prepare.checks import check_values
@@ -32,7 +32,8 @@ def read(
 ) -> AnnData:
     """Read a platform's output, an `.h5ad`, a SpatialData store, or a table of counts or peaks.
 
-    The platforms are Space Ranger, Xenium, MERSCOPE, CosMx and Stereo-seq (GEM); for spectra, imzML and Analyze 7.5.
+    The platforms are Space Ranger, Xenium, MERSCOPE, CosMx and Stereo-seq; for spectra, imzML and Analyze 7.5.
+    Of a folder that holds several samples, `path` names one by its file of counts.
 
     Parameters
     ----------
@@ -49,7 +50,7 @@ def read(
     microns_per_unit
         The length of one unit of the coordinates, where the format does not give it.
     binning
-        For a GEM table, the `bin_size` in nanoballs: 50 by default.
+        For Stereo-seq, the `bin_size` in nanoballs. By default a file of cells gives cells, and any other bins of 50.
         For spectra, which by default are aligned at their own mass accuracy: a `bin_width` in Da, or `align_ppm`;
         `centroided` to overrule the file; and for profiles the
         `window` and `min_snr` of the peak search.
@@ -67,7 +68,7 @@ def read(
     if modality not in ("st", "msi") or (modality == "st" and reader.modality == "msi"):
         raise InputError(f"{source} cannot be read with the modality {modality!r}; use 'st' or, for spectra, 'msi'")
     if wrong := [name for name in binning if (name == "bin_size") == (reader.modality == "msi") or not reader.settings]:
-        raise InputError(f"{examples(wrong)} cannot apply to {source}; only spectra and GEM tables are binned")
+        raise InputError(f"{examples(wrong)} cannot apply to {source}; only spectra and Stereo-seq files are binned")
     if microns_per_unit is not None and not microns_per_unit > 0:
         raise InputError(f"microns_per_unit is {microns_per_unit}, but must be above 0")
     with warnings.catch_warnings():
@@ -78,7 +79,7 @@ def read(
             raise InputError(f"{source} holds {adata.n_obs} spots and {adata.n_vars} features")
         from_array = attach.attach_coordinates(adata, source, coordinates_file)
         if as_read is not None and not np.array_equal(as_read, adata.obsm["spatial"], equal_nan=True):
-            adata.uns.get("regionwise", {}).pop("microns_per_unit", None)  # the user's coordinates have their own unit
+            forget_axes(adata)  # the user's coordinates have their own unit
         chosen = sections.choose(adata, adata.obsm["spatial"], None if section is None else str(section), source)
         if not chosen.all():
             adata = adata[chosen].copy()

@@ -9,6 +9,7 @@ from anndata import AnnData
 from regionwise.arrays import Array
 from regionwise.errors import InputError, examples
 from regionwise.io import positions, side_tables
+from regionwise.io.fields_of_view import SLIDE_PIXELS, describe_cosmx
 from regionwise.io.notes import note
 from regionwise.io.sections import NAMED_AS_SECTIONS
 from regionwise.io.text import MISSING, column_key
@@ -21,8 +22,7 @@ def attach_coordinates(adata: AnnData, source: Path, coordinates: Path | None) -
 
     Returns whether the coordinates are array indices.
     """
-    own = adata.obs.rename(columns=lambda name: column_key(str(name)))
-    own = own.loc[:, ~own.columns.duplicated()]
+    own = positions.keyed(adata.obs)
     flags = side_tables.tissue_flags(own)
     in_tissue = np.ones(adata.n_obs, bool) if flags is None else flags
     xy, axes, origin = adata.obsm.get("spatial"), None, ""
@@ -58,6 +58,8 @@ def attach_coordinates(adata: AnnData, source: Path, coordinates: Path | None) -
     if origin and not source.is_dir():
         note(adata, f"Coordinates were taken from {origin}.")
     adata.obsm["spatial"] = xy if xy.shape[1] == 2 or np.isfinite(xy[:, 2]).any() else xy[:, :2]
+    if set(SLIDE_PIXELS) <= set(own) and np.array_equal(own[list(SLIDE_PIXELS)], xy[:, :2]):
+        describe_cosmx(adata, own)
     consumed = {name for pair in positions.COORDINATE_COLUMNS for name in pair} | set(positions.TISSUE_COLUMNS)
     adata.obs = adata.obs[[name for name in adata.obs if column_key(str(name)) not in consumed]]
     adata.obs["in_tissue"] = in_tissue

@@ -10,8 +10,11 @@ from regionwise.arrays import Array, totals
 from regionwise.io.notes import note, read_facts
 from regionwise.io.text import column_key
 
-ID_COLUMNS = ("gene_id", "gene_ids", "ensembl_id")
-SYMBOL_COLUMNS = ("symbol", "gene_symbol", "gene_symbols", "gene_name", "feature_name")
+ID_COLUMNS = ("gene_id", "gene_ids", "ensembl_id", "ensembl_gene_id", "geneid")
+SYMBOL_COLUMNS = (
+    *("symbol", "symbols", "gene_symbol", "gene_symbols", "real_gene_name", "gene_name", "gene_names", "genename"),
+    *("feature_name", "external_gene_name", "hgnc_symbol", "mgi_symbol"),
+)
 TYPE_COLUMNS = ("feature_type", "feature_types")
 # As Xenium, MERSCOPE and CosMx name them.
 _CONTROL_NAME = re.compile(

@@ -1,20 +1,24 @@
 """Tables with a row per cell or per molecule, which may have many millions."""
 
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from pandas.api.types import is_string_dtype
 
 from regionwise.errors import InputError, examples
 from regionwise.io import side_tables
+from regionwise.io.locate import ending
 from regionwise.io.notes import note
 from regionwise.io.table_body import read_body
-from regionwise.io.text import TextTable, numbered, open_table, opened
+from regionwise.io.text import TextTable, is_number, numbered, open_table, opened
 
 _CHUNK_ROWS = 2_000_000
+_OTHER_ID = "cell_name"
 
 
 def chunks(
@@ -23,7 +27,7 @@ def chunks(
     """Under the columns' keys, and indexed by about their line numbers."""
     keys = [key if key not in table.keys[:i] else "" for i, key in enumerate(table.keys)]
     options = {"names": numbered(keys), "usecols": columns or numbered(keys), "dtype": types, "index_col": False}
-    missing = {"keep_default_na": False, "na_values": [""], "skipinitialspace": True, "float_precision": "round_trip"}
+    missing = {"keep_default_na": False, "na_values": [""], "skipinitialspace": True}
     with opened(table.path) as file:
         for _ in range(table.header_line):
             file.readline()
@@ -38,18 +42,15 @@ def chunks(
 
 def read_cell_table(path: Path, ids: tuple[str, ...], axes: tuple[str, str]) -> pd.DataFrame:
     """Indexed by the `ids`, joined as text, and with the coordinates in `x` and `y`. An id "" is the first column."""
-    if path.suffix.lower() == ".parquet":
-        try:
-            cells = pd.read_parquet(path)
-        except (OSError, ValueError) as error:
-            raise InputError(f"{path} is damaged or is not a Parquet file: {error}") from None
+    if ending(path) == ".parquet":
+        cells = side_tables.read_parquet(path)
     else:
-        table = open_table(path, axes)
+        table = _with_one_id(open_table(path, axes), ids)
         ids = tuple(name or numbered(table.keys)[0] for name in ids)
         cells = pd.concat(list(chunks(table, dict.fromkeys(ids, str))))
         cells.attrs["separator"] = table.separator
     _require(path, (*ids, *axes), list(cells))
-    texts = cells.select_dtypes(object).columns
+    texts = cells.columns[[is_string_dtype(dtype) for dtype in cells.dtypes]]
     cells[texts] = cells[texts].fillna("").map(lambda cell: cell.decode() if isinstance(cell, bytes) else str(cell))
     xy = side_tables.numbers(cells.astype(dict.fromkeys(axes, str)) if texts.isin(axes).any() else cells, axes, path)
     names = _joined([cells[name].astype(str).str.strip().tolist() for name in ids])
@@ -61,10 +62,10 @@ def read_cell_table(path: Path, ids: tuple[str, ...], axes: tuple[str, str]) -> 
 
 def read_cell_counts(path: Path, ids: tuple[str, ...], described_by: Collection[str]) -> AnnData:
     """A dense table of cells x features, named as in `read_cell_table`. `described_by` are no features."""
-    table = open_table(path, {*ids, *described_by} - {""})
+    table = _with_one_id(open_table(path, {*ids, *described_by} - {""}), ids)
     _require(path, tuple(filter(None, ids)), table.keys)
     places = [table.keys.index(name) if name else 0 for name in ids]
-    text = sorted({*places, *(i for i, key in enumerate(table.keys) if key in {"", *described_by})})
+    text = sorted({*places, *(i for i, key in enumerate(table.keys) if key in {"", _OTHER_ID, *described_by})})
     values, cells, _ = read_body(table, text, [])
     names = _joined([[row[text.index(place)] for row in cells] for place in places])
     adata = AnnData(values, obs=pd.DataFrame(index=names))
@@ -82,6 +83,14 @@ def place_cells(adata: AnnData, cells: pd.DataFrame, path: Path) -> None:
         note(adata, f"{len(cells) - adata.n_obs:,} cells of {path.name} have no row of counts.")
     cells = cells.loc[adata.obs_names]
     adata.obsm["spatial"], adata.obs = cells[["x", "y"]].to_numpy(np.float64), cells.drop(columns=["x", "y"])
+
+
+def _with_one_id(table: TextTable, ids: tuple[str, ...]) -> TextTable:
+    """AtoMx writes both `cell_ID`, a number, and `cell_id`, a name. The number is the id."""
+    places = [i for i, key in enumerate(table.keys) if key and key == ids[0]]
+    numbers = [i for i in places if all(is_number(row[i]) for row in table.preview if i < len(row))]
+    others = set(places) - set((numbers or places)[:1])
+    return replace(table, header=[_OTHER_ID if i in others else name for i, name in enumerate(table.header)])
 
 
 def _joined(columns: list[list[str]]) -> pd.Index:

@@ -5,9 +5,12 @@ from collections.abc import Collection, Sequence
 from itertools import takewhile
 
 import numpy as np
+import pandas as pd
 
 from regionwise.arrays import Array
 from regionwise.errors import InputError
+from regionwise.io.fields_of_view import SLIDE_MILLIMETRES, SLIDE_PIXELS
+from regionwise.io.text import column_key
 
 _POSITION_ID = re.compile(r"X?(\d+(?:\.\d+)?)[xX](\d+(?:\.\d+)?)")  # R puts X before a leading digit
 _BARCODE = re.compile(r"([ACGT]{14,}|s_\d+um_\d+_\d+)([-.]\d+)?")
@@ -22,10 +25,19 @@ COORDINATE_COLUMNS = (
     ("x_centroid", "y_centroid"),
     ("center_x", "center_y"),
     ("xcoord", "ycoord"),
+    SLIDE_PIXELS,
+    SLIDE_MILLIMETRES,
+    ("x_global_px", "y_global_px"),
 )
 _GRID_COLUMNS = (("pxl_col", "pxl_row"), ARRAY_COLUMNS, ("col", "row"), ("column", "row"))
 TISSUE_COLUMNS = ("in_tissue", "selected")
 ID_COLUMNS = ("spot", "barcode", "barcodes", "spot_id", "cell_id", "cell", "id", "row_names")
+
+
+def keyed(obs: pd.DataFrame) -> pd.DataFrame:
+    """Under the columns' keys. Of two that have the same key, the first."""
+    renamed = obs.rename(columns=lambda name: column_key(str(name)))
+    return renamed.loc[:, ~renamed.columns.duplicated()]
 
 
 def axis_pairs(keys: Sequence[str]) -> list[tuple[str, str]]:

@@ -9,6 +9,7 @@ import pandas as pd
 from regionwise.arrays import Array
 from regionwise.errors import InputError, examples
 from regionwise.io import positions
+from regionwise.io.locate import ending, unpacked
 from regionwise.io.numbers import NumberParser
 from regionwise.io.text import MISSING, is_number, numbered, open_table
 
@@ -20,15 +21,15 @@ _SPACE_RANGER_COLUMNS = [
     "pxl_row_in_fullres",
     "pxl_col_in_fullres",
 ]
-_LABEL_COLUMNS = ("label", "labels", "annotation", "region", "cluster", "layer", "ground_truth")
+_LABEL_COLUMNS = ("label", "labels", "annotation", "region", "cluster", "layer", "ground_truth", "group")
 _SPOT_COLUMNS = {*positions.ID_COLUMNS, *positions.TISSUE_COLUMNS, *_LABEL_COLUMNS, "x", "y"}
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
 def read_spot_table(path: Path, spots: Collection[str] = ()) -> pd.DataFrame:
     """Text cells under column keys, indexed by line number. A first line that names one of `spots` is no header."""
-    if path.suffix == ".parquet":
-        return pd.read_parquet(path)
+    if ending(path) == ".parquet":
+        return read_parquet(path)
     table = open_table(path)
     has_header = not (positions.is_spot_id(table.header[0]) or table.header[0] in spots)
     table = open_table(path, _SPOT_COLUMNS) if has_header else table
@@ -43,6 +44,14 @@ def read_spot_table(path: Path, spots: Collection[str] = ()) -> pd.DataFrame:
     frame = pd.DataFrame(list(rows.values()), index=list(rows), columns=numbered(keys), dtype=str)
     frame.attrs["separator"] = table.separator
     return frame
+
+
+def read_parquet(path: Path) -> pd.DataFrame:
+    with unpacked(path) as file:
+        try:
+            return pd.read_parquet(file)
+        except (OSError, ValueError) as error:
+            raise InputError(f"{path} is damaged or is not a Parquet file: {error}") from None
 
 
 def _blanked(cells: list[str], line: str) -> list[str]:
@@ -68,7 +77,7 @@ def tissue_flags(table: pd.DataFrame) -> Array | None:
     if column is None:
         return None
     codes, values = pd.factorize(table[column], use_na_sentinel=False)
-    cells = values.astype(str).str.casefold().str.replace(r"[.,]0+$", "", regex=True)
+    cells = pd.Index(list(map(str, values))).str.casefold().str.replace(r"[.,]0+$", "", regex=True)
     if unknown := set(cells) - set(_FLAGS):
         raise InputError(f"the column {column!r} must hold 1 or 0, not {examples(sorted(unknown))}")
     return cells.map(_FLAGS).to_numpy(bool)[codes]
@@ -83,7 +92,7 @@ def match_rows(table: pd.DataFrame, ids: pd.Index, grid: Array | None, path: Pat
         if (listed := pd.Index(table[name])).is_unique and ((exact := listed.get_indexer(ids)) >= 0).all():
             return exact, [name]
     spots = [positions.bare_id(name) for name in ids]
-    texts = [key for key in table if table[key].dtype == object]
+    texts = [key for key in table if pd.api.types.is_string_dtype(table[key].dtype)]
     # Row numbers can pass for ids by chance, so a column that is named as the id wins.
     texts = [key for key in texts if key in positions.ID_COLUMNS] + texts[:2]
     candidates = [([key], spots, [positions.bare_id(cell) for cell in table[key]]) for key in dict.fromkeys(texts)]

@@ -10,6 +10,7 @@ from scipy import io, sparse
 
 from regionwise.arrays import Sparse
 from regionwise.errors import InputError
+from regionwise.io.locate import unpacked
 from regionwise.io.text import numbered_lines
 from regionwise.limits import check_input_size
 
@@ -34,7 +35,7 @@ def read_counts(files: list[Path]) -> AnnData:
 
 
 def _read_h5(path: Path) -> tuple[Sparse, list[str], pd.DataFrame]:
-    with h5py.File(path) as file:
+    with unpacked(path) as plain, h5py.File(plain) as file:
         matrix = file["matrix"]
         n_features, n_barcodes = map(int, matrix["shape"][:])
         check_input_size(n_barcodes, n_features, len(matrix["data"]))

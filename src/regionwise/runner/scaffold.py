@@ -9,9 +9,11 @@ from regionwise.api.reading import read
 from regionwise.errors import InputError
 from regionwise.home import ROOT
 from regionwise.io.layouts import parts_of
+from regionwise.io.locate import ending
 from regionwise.io.metadata_columns import MASS
 from regionwise.io.readers import reader_for, source_files
 from regionwise.io.readers.h5ad import feature_names
+from regionwise.io.sample_files import holds_counts, tag_words
 from regionwise.io.sections import SeveralSections
 from regionwise.io.text import open_table
 from regionwise.runner.paths import CONFIG_NAME
@@ -32,7 +34,8 @@ _COLUMNS = (
     "microns_per_unit",
 )
 _GENERIC = re.compile(
-    r"outs|(binned|segmented)_outputs|experiment|tables?|square_\d+um|raw|counts|peaks|data", re.IGNORECASE
+    r"outs|feature_expression|(binned|segmented)_outputs|experiment|tables?|square_\d+um|raw|counts|peaks|data",
+    re.IGNORECASE,
 )
 
 
@@ -65,10 +68,10 @@ def write_project(paths: list[Path], folder: Path) -> str:
 def _name(path: Path) -> str:
     """The file's name, or its folder's where that is as plain as `outs` or `raw.csv`."""
     path = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
-    names = [
-        path.name.removesuffix(".zarr") if path.is_dir() else Path(path.name.removesuffix(".gz")).stem,
-        *(p.name for p in path.parents),
-    ]
+    own = path.name.removesuffix(".zarr") if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+    if holds_counts(path) and ending(path) not in (".gem", ".gef"):  # those keep the chip and the kind, as `A1.cellbin`
+        own = "_".join(tag_words(path.name))
+    names = [own, *(p.name for p in path.parents)]
     return next((name for name in names if name and not _GENERIC.fullmatch(name)), "sample")
 
 
@@ -92,7 +95,7 @@ def _modality(path: Path) -> str:
         return modality
     if path.is_dir():  # a SpatialData store
         return "st"
-    names = feature_names(path) if path.suffix.lower() == ".h5ad" else open_table(path).header
+    names = feature_names(path) if ending(path) == ".h5ad" else open_table(path).header
     return "msi" if 2 * sum(bool(MASS.fullmatch(name)) for name in names) > len(names) else "st"
 
 

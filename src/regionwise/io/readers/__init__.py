@@ -11,7 +11,7 @@ from typing import Any
 
 from regionwise.errors import InputError
 from regionwise.io import layouts
-from regionwise.io.locate import ANALYZE_SUFFIXES, companions, space_ranger_files, with_suffix
+from regionwise.io.locate import ANALYZE_SUFFIXES, companions, with_suffix
 from regionwise.methods import Method
 
 
@@ -50,19 +50,47 @@ READERS = {
         settings=("msi", "binning"),
     ),
     "h5ad": Reader(f"{_HERE}.h5ad:read", "AnnData", recognises=with_suffix(".h5ad"), modality=None),
-    "10x_h5": Reader(f"{_HERE}.space_ranger:read_matrix", "10x matrix", recognises=with_suffix(".h5")),
     "spatialdata": Reader(
         f"{_HERE}.spatialdata:read", "SpatialData", recognises=layouts.is_zarr, files=layouts.zarr_files, modality=None
     ),
-    "xenium": Reader(f"{_HERE}.xenium:read", "Xenium", recognises=layouts.is_xenium, files=layouts.xenium_files),
+    "xenium": Reader(
+        f"{_HERE}.xenium:read",
+        "Xenium",
+        recognises=layouts.is_xenium,
+        files=lambda path: layouts.xenium_files(path).listed(),
+    ),
     "merscope": Reader(
-        f"{_HERE}.merscope:read", "MERSCOPE", recognises=layouts.is_merscope, files=layouts.merscope_files
+        f"{_HERE}.merscope:read",
+        "MERSCOPE",
+        recognises=layouts.is_merscope,
+        files=lambda path: layouts.merscope_files(path).listed(),
     ),
-    "cosmx": Reader(f"{_HERE}.cosmx:read", "CosMx", recognises=layouts.is_cosmx, files=layouts.cosmx_files),
+    "cosmx": Reader(
+        f"{_HERE}.cosmx:read",
+        "CosMx",
+        recognises=layouts.is_cosmx,
+        files=lambda path: layouts.cosmx_files(path).listed(),
+    ),
+    "gef": Reader(
+        f"{_HERE}.gef:read",
+        "Stereo-seq GEF",
+        recognises=layouts.is_gef,
+        files=lambda path: [layouts.stereo_seq_file(path)],
+        settings=("stereo_seq",),
+    ),
+    "gem": Reader(
+        f"{_HERE}.gem:read",
+        "Stereo-seq GEM",
+        recognises=layouts.is_gem,
+        files=lambda path: [layouts.stereo_seq_file(path)],
+        settings=("stereo_seq",),
+    ),
     "space_ranger": Reader(
-        f"{_HERE}.space_ranger:read", "Space Ranger", recognises=Path.is_dir, files=space_ranger_files
+        f"{_HERE}.space_ranger:read",
+        "Space Ranger",
+        recognises=layouts.is_space_ranger,
+        files=lambda path: layouts.space_ranger_files(path).listed(),
     ),
-    "gem": Reader(f"{_HERE}.gem:read", "Stereo-seq GEM", recognises=layouts.is_gem, settings=("stereo_seq",)),
     "table": Reader(f"{_HERE}.table:read", "Table", recognises=lambda path: True, modality=None),
 }
 

@@ -3,31 +3,35 @@
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from anndata import AnnData
 
+from regionwise.errors import InputError
+from regionwise.io.fields_of_view import SLIDE_PIXELS, describe_cosmx
 from regionwise.io.layouts import cosmx_files
 from regionwise.io.long_tables import place_cells, read_cell_counts, read_cell_table
-from regionwise.io.notes import describe_locations, note
+from regionwise.io.notes import note
 from regionwise.io.readers import Request
 
-_IDS, _AXES = ("cell_id", "fov"), ("centerx_global_px", "centery_global_px")
+_IDS = ("cell_id", "fov")
+_BEFORE_NUMBER = r"^c_\d+_\d+_"  # AtoMx's name for a cell is c_<slide>_<fov>_<cell_ID>
 
 
-def read(folder: Path, request: Request) -> AnnData:
-    counts, table = cosmx_files(folder)
-    adata = read_cell_counts(counts, _IDS, ("cell",))
+def read(path: Path, request: Request) -> AnnData:
+    files = cosmx_files(path)
+    adata = read_cell_counts(files.counts[0], _IDS, ("cell",))
+    if (adata.X.data % 1).any():  # older exports do not state their assay
+        raise InputError(
+            f"{files.counts[0]} holds fractions, as protein imaging and normalised exports do; "
+            "regionwise analyses only the raw counts of a CosMx run of RNA"
+        )
+    if not request.are_counts:
+        raise InputError(f"{path} holds CosMx counts, so its modality is 'st', not 'msi'")
+    adata.obs_names = adata.obs_names.str.replace(_BEFORE_NUMBER, "", regex=True)
     if (in_no_cell := adata.obs_names.str.startswith("0_")).any():
         share = adata.X[in_no_cell].sum(dtype=np.float64) / max(adata.X.sum(dtype=np.float64), 1)
         adata = adata[~in_no_cell].copy()
         note(adata, f"{share:.1%} of the counts were assigned to no cell, and were left out.")
-    place_cells(adata, read_cell_table(table, _IDS, _AXES), table)
-    describe_locations(adata, "cells", _pixel_size(adata.obs))
+    cells = read_cell_table(files.cells, _IDS, SLIDE_PIXELS)
+    place_cells(adata, cells.set_axis(cells.index.str.replace(_BEFORE_NUMBER, "", regex=True)), files.cells)
+    describe_cosmx(adata, adata.obs)
     return adata
-
-
-def _pixel_size(cells: pd.DataFrame) -> float | None:
-    """Instruments differ in it. Newer exports give it away, by listing areas in pixels and in square micrometres."""
-    areas = cells.reindex(columns=["area_um2", "area"]).astype(str).replace(",", ".", regex=True)
-    ratios = pd.to_numeric(areas["area_um2"], errors="coerce") / pd.to_numeric(areas["area"], errors="coerce")
-    return float(np.sqrt(ratios.median())) if ratios.notna().any() else None

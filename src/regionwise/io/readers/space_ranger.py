@@ -12,8 +12,10 @@ from PIL import Image
 from regionwise.arrays import Array
 from regionwise.errors import InputError
 from regionwise.io.attach import attach_coordinates
-from regionwise.io.locate import SpaceRangerFiles, find_space_ranger
+from regionwise.io.layouts import SpaceRangerFiles, space_ranger_files
+from regionwise.io.locate import unpacked
 from regionwise.io.notes import describe_locations, note
+from regionwise.io.positions import positions_in_ids
 from regionwise.io.readers import Request
 from regionwise.io.tenx import read_counts
 from regionwise.spatial.neighbours import find_lattice
@@ -21,9 +23,11 @@ from regionwise.spatial.neighbours import find_lattice
 _VISIUM_SPACING = 100  # micrometres between centres. 10x Genomics advises against scaling by the spots' diameter
 
 
-def read(folder: Path, request: Request) -> AnnData:
-    files = find_space_ranger(folder)
+def read(path: Path, request: Request) -> AnnData:
+    files = space_ranger_files(path)
     adata = read_counts(files.matrix)
+    if request.coordinates and path.is_file():
+        return adata
     factors = _attach_images(adata, files)
     unit = "cells" if files.outlines else "bins" if "bin_size_um" in factors else None
     describe_locations(adata, unit, None if request.coordinates else factors.get("microns_per_pixel"))
@@ -32,15 +36,16 @@ def read(folder: Path, request: Request) -> AnnData:
     if files.outlines:
         adata.obsm["spatial"] = _cell_centres(files.outlines, adata.obs_names)
     elif files.positions:
-        attach_coordinates(adata, folder, files.positions)
+        attach_coordinates(adata, files.positions.parent, files.positions)
         xy = adata.obsm["spatial"][:, :2]
         if not unit and (lattice := find_lattice(xy[np.isfinite(xy).all(axis=1)])).kind == "hexagonal":
             describe_locations(adata, microns_per_unit=_VISIUM_SPACING / lattice.spacing)
+    elif positions_in_ids(adata.obs_names) is None:
+        raise InputError(
+            f"the spots of {files.matrix[0]} have no coordinates: no tissue_positions.csv of this sample is beside "
+            "it, nor in spatial/. Unpack any archive that holds it, or name a coordinates file"
+        )
     return adata
-
-
-def read_matrix(path: Path, request: Request) -> AnnData:
-    return read_counts([path])
 
 
 def _attach_images(adata: AnnData, files: SpaceRangerFiles) -> dict[str, Any]:
@@ -50,8 +55,9 @@ def _attach_images(adata: AnnData, files: SpaceRangerFiles) -> dict[str, Any]:
             note(adata, "The tissue image was left out, since scalefactors_json.json is missing.")
         return {}
     try:
-        factors = json.loads(files.scale_factors.read_text(encoding="utf-8-sig"))
-        pictures = {name: np.asarray(Image.open(path).convert("RGB")) for name, path in files.images.items()}
+        with unpacked(files.scale_factors) as file:
+            factors = json.loads(file.read_bytes())
+        pictures = {name: _picture(path) for name, path in files.images.items()}
     except (OSError, ValueError) as error:
         raise InputError(
             f"cannot read the tissue image or its scale in {files.scale_factors.parent}: {error}"
@@ -59,6 +65,11 @@ def _attach_images(adata: AnnData, files: SpaceRangerFiles) -> dict[str, Any]:
     if pictures:
         adata.uns["spatial"] = {"slide": {"images": pictures, "scalefactors": factors}}
     return factors
+
+
+def _picture(path: Path) -> Array:
+    with unpacked(path) as file, Image.open(file) as image:
+        return np.asarray(image.convert("RGB"))
 
 
 def _cell_centres(path: Path, barcodes: pd.Index) -> Array:
@@ -69,7 +80,8 @@ def _cell_centres(path: Path, barcodes: pd.Index) -> Array:
         return shapely.geometry.shape(entry).centroid.coords[0] if "coordinates" in entry else entry
 
     try:
-        cells = json.loads(path.read_bytes(), object_hook=reduced)["features"]
+        with unpacked(path) as file:
+            cells = json.loads(file.read_bytes(), object_hook=reduced)["features"]
         centres = {int(cell["properties"]["cell_id"]): cell["geometry"][:2] for cell in cells}
     except (OSError, ValueError, LookupError, TypeError, shapely.errors.ShapelyError) as error:
         raise InputError(f"{path} is damaged or holds no outlines of cells: {error}") from None

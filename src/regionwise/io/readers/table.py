@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from pandas.api.types import is_string_dtype
 
 from regionwise.arrays import Sparse
 from regionwise.errors import InputError, examples
@@ -70,7 +71,7 @@ def _holds_text(table: TextTable, column: int) -> bool:
 
 
 def _from_feature_rows(values: Sparse, described: pd.DataFrame, spots: list[str], path: Path) -> AnnData:
-    named = [key for key in described if not described[key].equals(_row_numbers(described))]
+    named = [key for key in described if described[key].tolist() != _row_numbers(described)]
     if not named:
         raise InputError(f"{path} has spots in its columns, but no column of gene names")
     features = pd.DataFrame({"name": described[named[0]]})
@@ -83,14 +84,16 @@ def _from_feature_rows(values: Sparse, described: pd.DataFrame, spots: list[str]
     return _assemble(values[is_feature].T.tocsr(), obs, features[is_feature], path, "rows")
 
 
-def _row_numbers(frame: pd.DataFrame) -> pd.Series:
-    return pd.Series(np.arange(1, len(frame) + 1).astype(str), dtype=object)
+def _row_numbers(frame: pd.DataFrame) -> list[str]:
+    return [str(number + 1) for number in range(len(frame))]
 
 
 def _assemble(values: Sparse, obs: pd.DataFrame, var: pd.DataFrame, path: Path, lines: str) -> AnnData:
     if (var["name"] == "").any():
         raise InputError(f"{path} has a column or row of values without a name")
-    texts = [key for key in obs if obs[key].dtype == object and (key in positions.ID_COLUMNS or _may_name_spots(key))]
+    texts = [
+        key for key in obs if is_string_dtype(obs[key].dtype) and (key in positions.ID_COLUMNS or _may_name_spots(key))
+    ]
     named = [key for key in positions.ID_COLUMNS if key in texts]
     worded = [key for key in texts[:2] if not obs[key].str.isdigit().all() and obs[key].is_unique]
     axes = positions.coordinate_columns(list(obs))
