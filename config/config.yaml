@@ -13,7 +13,7 @@ qc: # for counts; "auto" drops only empty spots and clear outliers
   min_spots: auto # in which a gene must be seen
 
 stereo_seq:
-  bin_size: 50 # nanoballs along the side of a bin, which are 0.5 micrometres apart
+  bin_size: auto # the file's cells, or else bins of 50 nanoballs; a number gives bins of that side
 
 msi:
   binning:

@@ -25,7 +25,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      bin_size: { type: integer, minimum: 1 }
+      bin_size: { type: [integer, string], minimum: 1, pattern: ^auto$ }
 
   regions:
     type: object
