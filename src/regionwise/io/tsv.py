@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api.types import infer_dtype
 
+from regionwise.io.text import MISSING
 from regionwise.parallel import each
 
 _BLOCK_ROWS, _AT_ONCE = 100_000, 16
@@ -68,7 +69,7 @@ def _texts(column: pd.Series, separator: str) -> pa.Array:
             scale = 10.0 ** np.clip(11 - np.floor(np.log10(np.abs(column.to_numpy()))), 0, 22)
         return pa.array(np.round(column * scale) / scale).cast(pa.string()).fill_null("")
     if infer_dtype(column, skipna=False) == "string":
-        return _quoted(pa.array(column, pa.string()), separator)
+        return _quoted(pa.array(column.to_numpy(object), pa.string(), from_pandas=True).fill_null(""), separator)
     codes, values = pd.factorize(column)
     if values.dtype.kind == "f":
         words = [f"{value:.6g}" for value in values.tolist()]  # plenty for a statistic
@@ -79,7 +80,9 @@ def _texts(column: pd.Series, separator: str) -> pa.Array:
 
 def _quoted(texts: pa.Array, separator: str) -> pa.Array:
     quoted = pc.binary_join_element_wise('"', pc.replace_substring(texts, '"', '""'), '"', "")
-    return pc.if_else(pc.match_substring_regex(texts, f'["\r\n{separator}]'), quoted, texts)
+    # Bare, a name such as NA would be read back as a missing value.
+    as_missing = "|".join(sorted(MISSING - {""}))
+    return pc.if_else(pc.match_substring_regex(texts, f'["\r\n{separator}]|^(?i:{as_missing})$'), quoted, texts)
 
 
 def read_tsv(path: str | PathLike[str], columns: Collection[str] | None = None) -> pd.DataFrame:
