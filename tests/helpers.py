@@ -116,16 +116,53 @@ def tooltip_at(page, across, down):
     return settle(page).inner_text("#tooltip").splitlines() if settle(page).is_visible("#tooltip") else []
 
 
-def draw_around(page, left, top, right, bottom):
+def draw_through(page, points):
+    """A lasso, through these shares of the map's width and height."""
     page.click("#lasso")
-    corners = [on_map(page, *corner) for corner in ((left, top), (right, top), (right, bottom), (left, bottom))]
-    page.mouse.move(*corners[0])
-    page.mouse.down()
-    for corner in corners[1:]:
-        page.mouse.move(*corner, steps=3)
+    (left, top), (right, bottom) = on_map(page, 0, 0), on_map(page, 1, 1)
+    for i, (across, down) in enumerate(points):
+        page.mouse.move(left + across * (right - left), top + down * (bottom - top))
+        if i == 0:
+            page.mouse.down()
     page.mouse.up()
-    page.wait_for_selector("#details h3:has-text('New')")
+    page.wait_for_selector("#answer:has-text('Drew')")
     settle(page)
+
+
+def draw_around(page, left, top, right, bottom):
+    draw_through(page, [(left + 1e-3, top), (left, top), (right, top), (right, bottom), (left, bottom)])
+
+
+def _entries(page, name):
+    read = f"(all) => all.map((e) => [{name}, e.lastChild.textContent])"
+    entries = settle(page).locator("#legend button").evaluate_all(read)
+    return {key: int(size.replace(",", "")) for key, size in entries}
+
+
+def legend(page):
+    """Each region's key and size."""
+    return _entries(page, "e.dataset.key")
+
+
+def titles(page):
+    """Each region's name, as the legend has it, and size."""
+    return _entries(page, "e.childNodes[1].textContent")
+
+
+def choose(page, key):
+    page.click(f"#legend [data-key='{key}']")
+    return settle(page).inner_text("#details")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+    return legend(page)
+
+
+def show(page, text):
+    page.fill("#feature", text)
+    page.press("#feature", "Enter")
+    return settle(page).inner_text("#answer")
 
 
 def downloaded(page, button, folder):

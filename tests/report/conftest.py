@@ -1,9 +1,18 @@
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from anndata import AnnData
-from helpers import as_image, snakemake, write_sheet
+from helpers import ROOT, as_image, snakemake, write_sheet
+from PIL import Image
 
+import regionwise as rw
+from regionwise import analyses
+from regionwise.api.findings import Findings
+from regionwise.api.preprocessing import preprocess_with_table
+from regionwise.api.region_table import region_table
+from regionwise.api.results import record_provenance
+from regionwise.report.sample import write_report
 from regionwise.simulate.slides import draw_counts, gene_programmes, hexagonal_lattice, uneven_depth
 
 
@@ -56,3 +65,35 @@ def report(reports, open_page):
     return lambda sample="slide", *more, **device: open_page(
         reports / "samples" / sample / "report.html", *more, **device
     )
+
+
+@pytest.fixture
+def slide(reports):
+    return rw.read(reports.parent / "slide.h5ad")
+
+
+@pytest.fixture
+def write_page(tmp_path):
+    """Analyses a sample and writes its report, always to the same file. Leaving out the figures makes that quick."""
+    settings = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    Image.new("RGB", (4, 4)).save(blank := tmp_path / "blank.png")
+
+    def written(adata, regions=None, change=lambda findings: None, **files):
+        """`regions` is their number, or a source of them. `change` may alter the findings."""
+        adata, qc = preprocess_with_table(adata)
+        if isinstance(regions, int | None):
+            rw.detect_regions(adata, n_regions=regions)
+        else:
+            rw.assign_regions(adata, regions)
+        tables = {"qc": qc, "regions": region_table(adata.obs, qc)}
+        findings = Findings(adata, tables, settings, {kind: files.get(kind, []) for kind in analyses.FILES})
+        modality = adata.uns["regionwise"]["modality"]
+        for row in analyses.to_run(modality).values():
+            findings.tables |= row.run.load()(findings)
+        record_provenance(adata, settings)
+        change(findings)
+        figures = dict.fromkeys(analyses.figures_drawn(modality), blank)
+        write_report(findings, "slide", "slide.h5ad", figures, None, tmp_path / "report.html")
+        return tmp_path / "report.html"
+
+    return written

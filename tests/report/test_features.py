@@ -6,7 +6,7 @@ import zlib
 import anndata
 import numpy as np
 import pytest
-from helpers import downloaded, draw_around, settle, tooltip_at
+from helpers import downloaded, draw_around, settle, show, titles, tooltip_at
 from PIL import Image
 
 import regionwise as rw
@@ -19,12 +19,6 @@ from regionwise.report.sample import write_report
 from regionwise.runner.loading import load_sample
 
 POINTS = [(across, down) for across in (0.1, 0.2, 0.3, 0.4) for down in (0.4, 0.5, 0.6)]
-
-
-def show(page, text):
-    page.fill("#feature", text)
-    page.press("#feature", "Enter")
-    return settle(page).inner_text("#answer")
 
 
 def assert_values_agree(page, adata, feature, layers, shown):
@@ -167,7 +161,7 @@ def test_a_slide_in_tiles_pools_its_values_and_exports_outlines(rewritten, monke
     monkeypatch.setattr("regionwise.report.places._MOST_PLACES", 0)
     monkeypatch.setattr("regionwise.report.places._MOST_TILES", 300)
     page, adata = rewritten()
-    before = adata.obs["region"].astype(str)
+    before = adata.obs["region"].astype(str).map({title.split(":")[0]: title for title in titles(page)})
     draw_around(page, 0.3, 0.4, 0.4, 0.6)
     drawn = int(page.inner_text("#details p").split()[0])
     rw.assign_regions(adata, downloaded(page, "#download", tmp_path))

@@ -2,31 +2,23 @@ import shutil
 
 import anndata
 import matplotlib as mpl
-from helpers import downloaded, draw_around, on_map, settle, snakemake, tooltip_at, write_sheet
+from helpers import (
+    choose,
+    downloaded,
+    draw_around,
+    legend,
+    on_map,
+    press,
+    settle,
+    snakemake,
+    titles,
+    tooltip_at,
+    write_sheet,
+)
 from sklearn.metrics import adjusted_rand_score
 
 import regionwise as rw
 from regionwise.io.tsv import read_tsv
-
-
-def legend(page):
-    """Each region's key and size."""
-    entries = (
-        settle(page)
-        .locator("#legend button")
-        .evaluate_all("(all) => all.map((e) => [e.dataset.key, e.lastChild.textContent])")
-    )
-    return {key: int(size) for key, size in entries}
-
-
-def choose(page, key):
-    page.click(f"#legend [data-key='{key}']")
-    return settle(page).inner_text("#details")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-    return legend(page)
 
 
 def test_a_region_is_chosen_on_the_map_the_legend_or_the_tree(reports, report):
@@ -104,7 +96,7 @@ def test_an_edited_region_never_has_the_old_markers(report):
     draw_around(page, 0.3, 0.4, 0.4, 0.6)
     assert "No markers have been computed" in page.inner_text("#details")
     details = choose(page, "1")
-    assert details.splitlines()[0] == "1"
+    assert "Its name was suggested before your edits." in details
     assert "Markers:" not in details
     assert "Terms:" not in details
     assert set(page.locator("#markers td:first-child").all_inner_texts()) == {"1 (before edits)"}
@@ -120,7 +112,8 @@ def test_a_correction_goes_the_whole_way_round(reports, report, tmp_path):
     page = report("slide", "#show=Hidden&as=measured")
     draw_around(page, 0.29, 0.42, 0.42, 0.62)
     page.fill("#new-name", "NA")
-    sizes = press(page, "Rename")
+    press(page, "Rename")
+    sizes = titles(page)
     file = downloaded(page, "#download", tmp_path)
     assert file.name in page.inner_text("#rerun")
     assert "regionwise run" in page.inner_text("#rerun")

@@ -1,6 +1,5 @@
 """A page with the interactive map: a sample's report, or a joint run's."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -59,10 +58,7 @@ def write_explorer(
         "regions": region_layers(findings, places, pack),
         "tables": {},
     }
-    # A browser keeps edits under this key, so they never reach a page with other spots or regions.
-    payload["key"] = hashlib.sha256(
-        json.dumps([context["sample"], list(adata.obs["region"].cat.categories), *pack.blobs]).encode()
-    ).hexdigest()[:16]
+    payload["key"] = _key_of_edits(payload, pack)
     room = _MOST_BYTES - pack.size
     payload["features"] = feature_values(findings, places, model, pack, max(room, _LEAST_ROOM))
 
@@ -86,6 +82,13 @@ def write_explorer(
         payload=payload,
         blobs=pack.blobs,
     )
+
+
+def _key_of_edits(payload: Mapping[str, Any], pack: Pack) -> str:
+    """A browser keeps the steps of edits under it. It changes with the spots and the regions, and with nothing else."""
+    regions = payload["regions"]
+    cuts = [*regions["levels"], *(codes for _, codes in regions["alternatives"])]
+    return pack.digest(cuts, payload["sample"], payload["places"]["key"], [node["region"] for node in regions["nodes"]])
 
 
 def methods_of(findings: Findings, stages: list[str]) -> list[str]:

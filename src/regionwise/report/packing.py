@@ -1,9 +1,11 @@
 """Arrays and tables packed for a page, which unpacks each only when it is needed. `blobs.js` is the other half."""
 
 import base64
+import hashlib
 import io
 import json
 import zlib
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -25,6 +27,11 @@ class Pack:
     @property
     def size(self) -> int:
         return sum(map(len, self.blobs))
+
+    def digest(self, references: Iterable[Reference], *more: Any) -> str:
+        """A short name for what these hold."""
+        content = [self.blobs[number] for number, *_ in references], more
+        return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
 
     def whole(self, values: Array) -> Reference:
         """Numbers from 0 up, in as few bytes as the largest needs."""

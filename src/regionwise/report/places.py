@@ -66,13 +66,13 @@ class Places:
             "image": image and _tissue(image),
         }
         if self.tile is not None:
-            return about | {
-                "tiles": {"corner": np.asarray(self.corner).tolist(), "sizes": pack.whole(np.bincount(self.tile))}
-            }
+            tiled = {"corner": np.asarray(self.corner).tolist(), "sizes": pack.whole(np.bincount(self.tile))}
+            return about | {"tiles": tiled, "key": pack.digest([about["xy"]], about["origin"], step)}
         ids = (
             adata.obs["sample"].astype(str) + ": " + adata.obs["spot"].astype(str) if self.captions else adata.obs_names
         )
-        return about | {"ids": pack.json(ids.tolist())}
+        about["ids"] = pack.json(ids.tolist())
+        return about | {"key": pack.digest([about["xy"], about["ids"]], about["origin"], step)}
 
 
 def _side_by_side(pooled: AnnData) -> tuple[Array, list[dict[str, Any]]]:

@@ -19,12 +19,12 @@ function written(changes) {
 /** Change some parts, and remove those that are empty. */
 export function go(changes) {
   const hash = written(changes);
-  if (hash !== written({})) history.pushState(null, "", hash);
+  if (hash !== written({})) history.pushState(history.state, "", hash);
   return notify();
 }
 
 /** As `go`, but with no step in the history and nothing drawn again. */
-export const note = (changes) => history.replaceState(null, "", written(changes));
+export const note = (changes) => history.replaceState(history.state, "", written(changes));
 
 /** As `go`, from further down the page. */
 export function visit(changes) {

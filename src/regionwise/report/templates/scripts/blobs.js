@@ -14,9 +14,15 @@ export function remembered(make) {
   };
 }
 
-export async function unpack([number, kind, length]) {
-  const packed = new Blob([decode(blobs[number].textContent).subarray(0, length)]);
-  const response = new Response(packed.stream().pipeThrough(new DecompressionStream("deflate")));
+export const packedText = ([number]) => blobs[number].textContent;
+
+export const unpack = (reference) => unpackText(packedText(reference), ...reference.slice(1));
+
+export const inflate = (bytes) =>
+  new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
+
+export async function unpackText(text, kind, length) {
+  const response = inflate(decode(text).subarray(0, length));
   if (kind === "json") return response.json();
   const values = new TYPES[kind](interleave(await response.arrayBuffer(), TYPES[kind].BYTES_PER_ELEMENT));
   return kind === "rounded" ? expand(values) : values;

@@ -1,9 +1,11 @@
 // A cut gives each place one region: a level of the tree, another number of regions, or the user's edits.
 //
 // A region has a `node` only if it holds exactly the places of that node of the tree. Markers belong to nodes, so
-// no other region can be shown with them.
+// no other region can be shown with them. Its `title` is what the user sees and downloads, and its `origin` says which
+// computed region it is, or began as.
 
 import { payload, remembered, unpack } from "blobs";
+import { earlierEdits } from "earlier";
 import { n, sizes } from "places";
 
 export const { nodes, palette } = payload.regions;
@@ -43,7 +45,14 @@ export function makeCut(id, codes, drafts) {
   const byCode = drafts.map((draft, code) => {
     const node = nodes[sole.map((found) => found[code]).find((own) => placesOfNode.get(own) === places[code])];
     const isDivisible = sole.some((found) => found[code] === -1);
-    return { ...draft, code, node, isDivisible, spots: node?.spots ?? spots[code] };
+    return {
+      title: titleOfNode(draft.key, node),
+      ...draft,
+      code,
+      node,
+      isDivisible,
+      spots: node?.spots ?? spots[code],
+    };
   });
   return { id, codes, byCode, regions: byCode.filter((region) => places[region.code]) };
 }
@@ -57,12 +66,22 @@ const alternatives = new Map(
 export const computedCuts = [
   ...levels.map((_, depth) => [levelId(depth), depth ? `Subregions, level ${depth}` : "Regions"]),
   ...[...alternatives.keys()].map((k) => [k, `As ${k} regions`]),
+  ...earlierEdits.map(({ id, title }) => [id, title]),
 ];
 
 export const computedCut = remembered(async (id) => {
   if (alternatives.has(id)) {
-    const drafts = Array.from({ length: id }, (_, i) => ({ key: `${i + 1}`, colour: palette[i % palette.length] }));
-    return makeCut(id, await unpack(alternatives.get(id)), drafts);
+    const drafts = Array.from({ length: id }, (_, i) => ({
+      key: `${i + 1}`,
+      origin: `${i + 1} of ${id}`,
+      colour: palette[i % palette.length],
+    }));
+    return { ...makeCut(id, await unpack(alternatives.get(id)), drafts), isAlternative: true };
+  }
+  const earlier = await earlierEdits.find((own) => own.id === id)?.load();
+  if (earlier) {
+    const named = ({ key, colour }, code) => ({ key, colour, title: key, origin: `${id} ${code}`, isNamed: true });
+    return makeCut(id, earlier.codes, earlier.drafts.map(named));
   }
   const depth = Math.max(
     levels.findIndex((_, own) => levelId(own) === id),
@@ -71,11 +90,12 @@ export const computedCut = remembered(async (id) => {
   return makeCut(
     levelId(depth),
     levels[depth],
-    nodes.map((node) => ({ key: node.region, colour: node.colour })),
+    nodes.map((node) => ({ key: node.region, origin: node.region, colour: node.colour, isNamed: isGiven(node) })),
   );
 });
 
-/** The key, and the suggested name if that is this region's to have. */
-export function titleOfRegion({ key, node }) {
-  return node && node.name !== key && /^\d+[a-z]{0,3}$/.test(key) ? `${key}: ${node.name}` : key;
-}
+/** Whether the user gave the region its name, in the sample sheet. */
+const isGiven = (node) => !node.is_rest && !/^\d+[a-z]{0,3}$/.test(node.region);
+
+/** The key, and the node's suggested name if it has one. */
+export const titleOfNode = (key, node) => (node && !node.is_rest && !isGiven(node) ? `${key}: ${node.name}` : key);

@@ -3,7 +3,7 @@
 import { go } from "address";
 import { featureLink } from "answers";
 import { payload } from "blobs";
-import { depthOf, levelId, nodes, titleOfRegion } from "cuts";
+import { depthOf, levelId, nodes } from "cuts";
 import { count, element, link, listed } from "dom";
 import { editControls } from "editor";
 import { labels, labelsIn } from "labels";
@@ -14,20 +14,21 @@ const line = (heading, ...content) => element("p", {}, element("b", {}, `${headi
 export async function detailsOf({ cut, chosen }) {
   if (!chosen) return [];
   return [
-    element("h3", {}, titleOfRegion(chosen)),
+    element("h3", {}, chosen.title),
     element("p", {}, `${count(chosen.spots)} ${payload.unit}`),
     ...(labels ? [line("Supplied labels", labelsIn(cut, chosen))] : []),
-    ...(await findings(chosen.node)),
+    ...(await findings(chosen)),
     ...(payload.is_editable ? editControls(cut, chosen) : []),
   ];
 }
 
-async function findings(node) {
+async function findings({ node, key, title }) {
   if (!node) {
     const advice = payload.is_editable
       ? "Download the regions and run again to get them."
       : "Set regions.n_regions to get them.";
-    return [element("p", { className: "warning" }, `No markers have been computed for this region. ${advice}`)];
+    const name = title === key ? "" : " Its name was suggested before your edits.";
+    return [element("p", { className: "warning" }, `No markers have been computed for this region.${name} ${advice}`)];
   }
   if (node.is_rest) return [];
   const own = async (table) => (await rowsOf(table)).filter((row) => row.region === node.region && !row.direction);

@@ -14,6 +14,8 @@ export const link = (text, onclick) => element("button", { className: "link", ty
 
 export const swatch = (colour) => element("span", { className: "swatch", style: `background: ${colour}` });
 
+export const quoted = (text) => `“${text}”`;
+
 export const listed = (items) => items.flatMap((item, i) => (i ? [", ", item] : [item]));
 
 /** A name that any file system takes. */

@@ -1,113 +1,87 @@
-// The user's corrections: a list of steps, which the browser keeps and which is replayed to undo one.
+// The user's corrections: the regions that the journal's entries give.
 
-import { payload } from "blobs";
-import { computedCut, levels, makeCut, nodeNamed, nodes, palette, soleNodes } from "cuts";
-import { inside, n } from "places";
-
-export const EDITED = "edited";
-const KEY = `regionwise ${payload.key}`;
+import { nodeNamed } from "cuts";
+import { keepForLater } from "earlier";
+import { append, catchUp, isOwn, isSaved, stamped, standing } from "journal";
+import { replay } from "steps";
 
 /** `cut` is null with no edits. `isKept` is false where the browser refuses to store them. */
-export const edits = { steps: [], cut: null, isKept: true };
+export const edits = { ...(await replay(standing())), isKept: isSaved() };
 
-const STEPS = {
-  async start(work, { cut }) {
-    const { codes, byCode } = await computedCut(cut);
-    Object.assign(work, { codes: Uint16Array.from(codes), drafts: byCode.map(({ key, colour }) => ({ key, colour })) });
-  },
-  /** A name that is taken merges the two. */
-  rename(work, { region, name }) {
-    const from = codeOf(work, region);
-    if (work.drafts.some((draft, code) => draft.key === name && work.codes.includes(code))) {
-      paint(work, (i) => work.codes[i] === from, codeOf(work, name));
-    } else {
-      for (const draft of work.drafts) if (draft.key === name) draft.key = null;
-      work.drafts[from].key = name;
-    }
-  },
-  split(work, { region }) {
-    const from = codeOf(work, region);
-    const level = levels.find((own) => soleNodes(work.codes, work.drafts.length, own)[from] === -1);
-    const parts = new Map();
-    work.drafts[from].key = null;
-    for (let i = 0; i < n; i++) {
-      if (work.codes[i] !== from) continue;
-      if (!parts.has(level[i])) parts.set(level[i], added(work, nodes[level[i]].region, nodes[level[i]].colour));
-      work.codes[i] = parts.get(level[i]);
-    }
-  },
-  draw(work, { polygon }) {
-    const mask = inside(polygon);
-    paint(work, (i) => mask[i], added(work, "New"));
-  },
-  discard(work) {
-    Object.assign(work, { codes: null, drafts: null });
-  },
-  /** A region of another cut, laid over the edits. */
-  async take(work, { cut, region }) {
-    const { codes, regions } = await computedCut(cut);
-    const { code } = regions.find(({ key }) => key === region);
-    paint(work, (i) => codes[i] === code, added(work, cut.startsWith("level") ? region : "New"));
-  },
+const BUILT_ON = "Nothing was changed: an edit in another tab builds on this. Undo that one first.";
+const GONE = "Nothing was changed: another tab has changed this region.";
+let queue = Promise.resolve();
+
+/** Replaying takes a while, and two must not overlap. */
+function inTurn(task) {
+  queue = queue.then(task, task);
+  return queue;
+}
+
+/** Returns what to say if another tab has edited. */
+async function update() {
+  if (!catchUp()) return;
+  const entries = standing();
+  Object.assign(edits, await replay(entries));
+  return `In another tab: ${edits.outcomes.get(entries.at(-1).id)?.said ?? entries.at(-1).said ?? "An edit failed."}`;
+}
+
+export const followOtherTabs = () => inTurn(update);
+
+/** Adds the entry that `make` gives, unless that would undo the effect of another. Returns its outcome. */
+const attempt = (make) =>
+  inTurn(async () => {
+    await update();
+    const entry = stamped(make());
+    if (entry.cancels?.length === 0) return { said: "Nothing was changed." };
+    const next = await replay(standing(entry));
+    const broken = next.failed.filter((id) => !edits.failed.includes(id));
+    if (broken.length)
+      return { said: broken.every((id) => id === entry.id) || entry.kind === "redo" ? GONE : BUILT_ON };
+    append(entry);
+    Object.assign(edits, next, { isKept: (await keepForLater(next.cut)) && isSaved() });
+    return next.outcomes.get(entry.id) ?? entry;
+  });
+
+/** The first edit starts from the cut that is `shown`. */
+export const edit = (shown, step) => attempt(() => ({ ...step, base: edits.base ?? shown.id }));
+
+const own = () => standing().filter(isOwn);
+const idsOf = (entries) => entries.map(({ id }) => id);
+
+/** The entries that each command would cancel. */
+export const cancelledBy = {
+  undo: () =>
+    own()
+      .filter(({ kind }) => kind !== "undo" && kind !== "redo")
+      .slice(-1),
+  redo: () =>
+    own()
+      .filter(({ kind }) => kind !== "redo")
+      .slice(-1)
+      .filter(({ kind }) => kind === "undo"),
+  discard: () => own().filter(({ cancels }) => !cancels),
 };
 
-const codeOf = (work, key) => work.drafts.findIndex((draft) => draft.key === key);
+const SAID = {
+  undo: ([entry]) => `Undone: ${edits.outcomes.get(entry?.id)?.said ?? "The last change."}`,
+  redo: () => "Redone.",
+  discard: (entries) =>
+    entries.length < edits.outcomes.size
+      ? "This tab's edits were discarded, and those of another tab kept. After a reload, you can discard those too."
+      : "The edits were discarded. Undo brings them back.",
+};
 
-function paint(work, isChosen, code) {
-  for (let i = 0; i < n; i++) if (isChosen(i)) work.codes[i] = code;
-  work.last = code;
-}
-
-/** A new region's code. It gets a name and a colour that no other has. */
-function added(work, wanted, ownColour) {
-  const live = work.drafts.filter((draft, code) => draft.key !== null && work.codes.includes(code));
-  let key = wanted;
-  for (let i = 2; live.some((draft) => draft.key === key); i++) key = `${wanted} ${i}`;
-  for (const draft of work.drafts) if (draft.key === key) draft.key = null;
-  const isFree = (colour) => colour && live.every((draft) => draft.colour !== colour);
-  const colour =
-    [ownColour, ...palette.slice(nodes.filter((node) => !node.parent).length), ...palette].find(isFree) ??
-    palette[work.drafts.length % palette.length];
-  return work.drafts.push({ key, colour }) - 1;
-}
-
-/** Returns the key of the region that the last step drew, if any. */
-async function replay(steps) {
-  const work = {};
-  for (const step of steps.flat()) await STEPS[step.kind](work, step);
-  Object.assign(edits, { steps, cut: work.codes ? makeCut(EDITED, work.codes, work.drafts) : null });
-  return work.drafts?.[work.last]?.key;
-}
-
-async function keep(steps) {
-  const drawn = await replay(steps);
-  try {
-    localStorage.setItem(KEY, JSON.stringify(steps));
-  } catch {
-    edits.isKept = false;
-  }
-  return drawn;
-}
-
-/** The first edit starts from the cut that is `shown`, and Undo takes both back as one. */
-export function edit(shown, step) {
-  return keep([...edits.steps, edits.cut ? [step] : [{ kind: "start", cut: shown.id }, step]]);
-}
-
-export const undo = () => keep(edits.steps.slice(0, -1));
-
-export const discard = () => keep([...edits.steps, [{ kind: "discard" }]]);
+/** `kind` is "undo", "redo" or "discard". */
+export const cancel = (kind) =>
+  attempt(() => {
+    const entries = cancelledBy[kind]();
+    return { kind, cancels: idsOf(entries), said: SAID[kind](entries) };
+  });
 
 /** Whether the edits have left no region with just this node's places. */
 export function isOutdated(name) {
   const node = nodeNamed.get(name);
-  if (!edits.cut || !node) return false;
-  const own = edits.cut.regions.find(({ key }) => key === name);
-  return own ? own.node !== node : !node.parent && !edits.cut.regions.some((region) => region.node === node);
-}
-
-try {
-  await replay(JSON.parse(localStorage.getItem(KEY)) ?? []);
-} catch {
-  edits.isKept = false;
+  if (!edits.cut || !node || edits.cut.regions.some((region) => region.node === node)) return false;
+  return !node.parent || edits.cut.byCode.some(({ origin, spots }) => origin === name && spots);
 }

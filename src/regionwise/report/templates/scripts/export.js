@@ -11,11 +11,11 @@ export async function exportCut(cut) {
 }
 
 // In quotes, a name such as NA stays a name.
-const quoted = (text) => `"${text.replaceAll('"', '""')}"`;
+const inQuotes = (text) => `"${text.replaceAll('"', '""')}"`;
 
 function table({ codes, byCode }, spots) {
-  const names = byCode.map(({ key }) => quoted(key ?? ""));
-  return `spot\tregion\n${spots.map((spot, i) => `${quoted(spot)}\t${names[codes[i]]}\n`).join("")}`;
+  const names = byCode.map(({ title }) => inQuotes(title));
+  return `spot\tregion\n${spots.map((spot, i) => `${inQuotes(spot)}\t${names[codes[i]]}\n`).join("")}`;
 }
 
 /** A rectangle for each run of tiles in a row. Tiles are in the order of their rows. */
@@ -33,10 +33,10 @@ function outlines({ codes, regions }) {
     const ring = [x0, x1, x1, x0, x0].map((x, corner) => [x, corner === 2 || corner === 3 ? y1 : y0]);
     polygons.get(codes[first]).push([ring]);
   }
-  const features = regions.map(({ code, key }) => ({
+  const features = regions.map(({ code, title }) => ({
     type: "Feature",
     geometry: { type: "MultiPolygon", coordinates: polygons.get(code) },
-    properties: { objectType: "annotation", name: key },
+    properties: { objectType: "annotation", name: title },
   }));
   return JSON.stringify({ type: "FeatureCollection", features });
 }

@@ -1,10 +1,10 @@
 // Drawing a new region on the map.
 
-import { go } from "address";
 import { byId } from "dom";
-import { EDITED, edit } from "edits";
+import { showChange } from "editor";
+import { edit } from "edits";
 import { drawSoon, map } from "map";
-import { inside } from "places";
+import { inside } from "outline";
 
 const [canvas, button] = [byId("map"), byId("lasso")];
 
@@ -20,13 +20,12 @@ function setDrawing(isOn) {
 export const stopDrawing = () => setDrawing(false);
 
 /** An outline that holds nothing is dropped, and the user can try again. */
-export async function finishOutline() {
+export function finishOutline() {
   const polygon = map.path;
   const holdsPlaces = polygon.length > 2 && inside(polygon).includes(1);
   setDrawing(!holdsPlaces);
   if (!holdsPlaces) return;
-  const region = await edit(map.scene.cut, { kind: "draw", polygon });
-  go({ cut: EDITED, region, show: "", layer: "" });
+  showChange(edit(map.scene.cut, { kind: "draw", polygon }), { show: "", layer: "" });
 }
 
 button?.addEventListener("click", () => {

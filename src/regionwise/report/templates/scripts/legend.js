@@ -2,7 +2,7 @@
 
 import { go } from "address";
 import { payload } from "blobs";
-import { depthOf, levelId, nodes, titleOfRegion } from "cuts";
+import { depthOf, levelId, nodes, titleOfNode } from "cuts";
 import { byId, count, element, link, swatch } from "dom";
 
 export const scaleEnds = ({ limits }) => limits.map((end) => `${Number(end.toPrecision(3))}`);
@@ -38,7 +38,7 @@ function regionEntries({ cut, chosen }) {
   return shown.map((node) => {
     const [region, depth] = [cut.regions.find(({ key }) => key === node.region), depthOf(node)];
     if (region) return own(region, depth);
-    return entry({ key: node.region, node, spots: node.spots }, depth, false, {
+    return entry({ key: node.region, title: titleOfNode(node.region, node), spots: node.spots }, depth, false, {
       cut: levelId(depth),
       region: node.region,
     });
@@ -46,7 +46,7 @@ function regionEntries({ cut, chosen }) {
 }
 
 function entry(region, depth, isChosen, target) {
-  const made = link(titleOfRegion(region), () => go(target));
+  const made = link(region.title, () => go(target));
   made.prepend(swatch(region.colour ?? "none; border: 1px solid #777"));
   made.append(element("span", { className: "note" }, count(region.spots)));
   made.classList.add("entry");

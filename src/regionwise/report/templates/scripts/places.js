@@ -32,20 +32,3 @@ export function nearest([x, y], reach) {
   }
   return found;
 }
-
-/** 1 for each place inside the polygon. Edges are sorted into bands, so that a place meets only a few. */
-export function inside(polygon) {
-  const band = (y) => Math.min(Math.max(Math.floor((255 * (y - origin[1])) / (extent[1] || 1)), 0), 255);
-  const bands = Array.from({ length: 256 }, () => []);
-  polygon.forEach(([x0, y0], i) => {
-    const [x1, y1] = polygon.at(i - 1);
-    for (let b = band(Math.min(y0, y1)); b <= band(Math.max(y0, y1)); b++) bands[b].push({ x0, y0, x1, y1 });
-  });
-  const mask = new Uint8Array(n);
-  for (let i = 0; i < n; i++) {
-    for (const { x0, y0, x1, y1 } of bands[band(ys[i])]) {
-      if (y0 > ys[i] !== y1 > ys[i] && xs[i] < x0 + ((ys[i] - y0) * (x1 - x0)) / (y1 - y0)) mask[i] ^= 1;
-    }
-  }
-  return mask;
-}

@@ -4,10 +4,11 @@
 
 import { payload, remembered, unpack } from "blobs";
 import { find, titleOf } from "catalogue";
-import { computedCut, computedCuts, titleOfRegion } from "cuts";
-import { EDITED, edits } from "edits";
+import { computedCut, computedCuts } from "cuts";
+import { edits } from "edits";
 import { adjustedRandIndex, labels } from "labels";
 import { n } from "places";
+import { EDITED } from "steps";
 import { isHeld, limitsOf, valuesOf } from "values";
 
 const about = payload.regions;
@@ -44,8 +45,8 @@ function regionPane(cut, chosen) {
     title: new Map(cutChoices()).get(cut.id),
     codes: cut.codes,
     colours,
-    entries: cut.regions.map((region) => [titleOfRegion(region), colours[region.code]]),
-    describe: (place) => `Region ${titleOfRegion(cut.byCode[cut.codes[place]])}`,
+    entries: cut.regions.map((region) => [region.title, colours[region.code]]),
+    describe: (place) => `Region ${cut.byCode[cut.codes[place]].title}`,
   };
 }
 
