@@ -28,5 +28,4 @@ with job(snakemake):
         write_tsv(alternatives_table(adata, qc), output.alternatives)
         write_tsv(facts["search"], output.search)
         facts["digest"] = digest(Path(output.regions))
-        Path(output.digest).write_text(facts["digest"])
         write_additions(adata, output.additions, ["regions"], ("region_alternatives", "region_levels"))

@@ -6,6 +6,7 @@ from typing import Any
 
 FORMAT_VERSION = 1
 PROGRESS_LOG = "regionwise.progress"
+NOTICE = "Note: "  # starts a line that `regionwise run` shows
 
 ISOLATED = "isolated"
 UNASSIGNED = "unassigned"

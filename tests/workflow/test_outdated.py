@@ -58,3 +58,44 @@ def test_a_removed_sample_leaves_the_joint_tables(tmp_path, project):
     assert joint.exists()
     project("b", "results/samples/b/regions.tsv")
     assert not joint.exists()
+
+
+@pytest.mark.slow
+def test_no_edit_is_lost_whatever_its_date_and_whatever_reruns(tmp_path, project):
+    project("a")
+    folder, kept = tmp_path / "results/samples/a", tmp_path / "results/edited/a"
+    assert "Note:" not in project("a").output
+    assert not kept.exists()
+
+    regions = read_tsv(folder / "regions.tsv").replace({"region": {"2": "Lumen"}})
+    regions.to_csv(folder / "regions.tsv", sep="\t", index=False)
+    os.utime(folder / "regions.tsv", (1e9, 1e9))
+    assert "detect_regions" not in project("a").jobs
+    assert "Lumen" in set(read_tsv(folder / "markers.tsv")["region"])
+
+    for name in ("region_names.tsv", "regions.geojson", "figures/qc.pdf"):
+        with (folder / name).open("ab") as file:
+            file.write(b"\n")
+    edits = {
+        (folder / name).read_bytes()
+        for name in ("regions.tsv", "region_names.tsv", "regions.geojson", "figures/qc.pdf")
+    }
+    shutil.rmtree(tmp_path / "results/work")
+    assert project("a", seed=1).output.count("was edited") == 4
+    assert {path.read_bytes() for path in kept.rglob("*.*")} == edits
+    assert "Note:" not in project("a", seed=1).output
+
+
+def test_results_without_a_record_are_copied_before_they_are_replaced(tmp_path, project):
+    (table := tmp_path / "results/samples/a/qc.tsv").parent.mkdir(parents=True)
+    table.write_text("mine")
+    project("a", "results/samples/a/qc.tsv", "--forceall")
+    assert [path.read_text() for path in tmp_path.glob("results/edited/a/qc_*.tsv")] == ["mine"]
+
+
+def test_a_renamed_samples_results_are_moved_aside(tmp_path, project):
+    project("a", "results/samples/a/qc.tsv")
+    (tmp_path / "results/samples/a/notes.txt").write_text("mine")
+    project("b", "results/samples/b/qc.tsv")
+    assert [path.name for path in tmp_path.glob("results/samples/*")] == ["b"]
+    assert sorted(path.name for path in tmp_path.glob("results/outdated/*/samples/a/*")) == ["notes.txt", "qc.tsv"]

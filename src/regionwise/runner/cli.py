@@ -36,6 +36,8 @@ def main(arguments: list[str] | None = None) -> None:
     init.add_argument("--directory", type=Path, default=Path(), help="where to write them (default: here)")
 
     if arguments[:1] == ["run"] and not {"-h", "--help"} & set(arguments):
+        if sys.platform == "win32":
+            sys.exit("regionwise: the workflow needs Linux or macOS; on Windows, install it under WSL (wsl --install)")
         command = snakemake_command(arguments[1:])
         if {"--verbose", "-n", "--dry-run", "--dryrun"} & set(command):
             os.execv(command[0], command)

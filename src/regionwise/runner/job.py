@@ -4,18 +4,18 @@ import atexit
 import contextlib
 import gc
 import logging
-import resource
 import sys
 import time
+import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from regionwise.errors import InputError
+from regionwise.errors import InputError, failed_write
 from regionwise.names import PROGRESS_LOG
+from regionwise.runner import edits
 
-NOTICE = "Note: "  # starts a line that `regionwise run` shows
-PROGRESS = "  ... "  # and so does this
+PROGRESS = "  ... "  # starts a line that `regionwise run` shows
 _PATIENCE = 15  # seconds, after which a job shows its progress
 _FAILURE = "FAILED: "
 _PER_MB = 1e6 / (1 if sys.platform == "darwin" else 1024)  # of ru_maxrss
@@ -37,16 +37,34 @@ def job(snakemake: Any) -> Iterator[None]:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     try:
+        edits.begin_writing(snakemake.output)
         yield
+        edits.finish_writing(snakemake.output)
     except Exception as error:
         logger.exception("%s failed", snakemake.rule)
-        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error} (see {log})"
-        sample = snakemake.wildcards.get("sample")
-        handler.close()
+        with contextlib.suppress(OSError):
+            handler.close()
+        cause, sample = _cause(error, log), snakemake.wildcards.get("sample")
         log_failures(log, [f"sample {sample!r}: {cause}" if sample else cause])
         sys.exit(1)
-    used = resource.getrusage(resource.RUSAGE_SELF)  # exact, where Snakemake's own record samples now and then
-    logger.info("%s finished: %.1f CPU seconds, peak %.0f MB", snakemake.rule, sum(used[:2]), used.ru_maxrss / _PER_MB)
+    _log_usage(snakemake.rule)
+
+
+def _cause(error: Exception, log: Path) -> str:
+    if cause := failed_write("".join(traceback.format_exception(error))):
+        return cause
+    if isinstance(error, MemoryError):
+        return f"the memory ran out; use larger bins or a larger machine (see {log})"
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error} (see {log})"
+
+
+def _log_usage(rule: str) -> None:
+    """It is exact, where Snakemake's own record samples now and then."""
+    with contextlib.suppress(ImportError):  # Windows has no such module
+        import resource
+
+        used = resource.getrusage(resource.RUSAGE_SELF)
+        logger.info("%s finished: %.1f CPU seconds, peak %.0f MB", rule, sum(used[:2]), used.ru_maxrss / _PER_MB)
 
 
 def _show_progress(name: str) -> None:
@@ -57,8 +75,12 @@ def _show_progress(name: str) -> None:
 
 
 def log_failures(log: Path, causes: list[str]) -> None:
-    with log.open("a", encoding="utf-8") as handle:
-        handle.writelines(f"{_FAILURE}{' '.join(cause.splitlines())}\n" for cause in causes)
+    lines = [" ".join(cause.splitlines()) for cause in causes]
+    try:
+        with log.open("a", encoding="utf-8") as handle:
+            handle.writelines(f"{_FAILURE}{line}\n" for line in lines)
+    except OSError:
+        sys.stderr.writelines(f"regionwise: {line}\n" for line in lines)
 
 
 def report_failures(results: Path, since: float) -> list[str]:

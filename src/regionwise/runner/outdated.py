@@ -1,48 +1,61 @@
 """Results that a run has left behind. They are moved aside, never deleted, so that none passes for current."""
 
+import contextlib
 import json
-import shutil
 import sys
 import time
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
+from regionwise.errors import failed_write
+from regionwise.names import NOTICE
 from regionwise.report.pages import link_joint_report, write_index
-from regionwise.runner import layout
-from regionwise.runner.fingerprint import digest
-from regionwise.runner.job import NOTICE, report_failures
+from regionwise.runner import edits, layout
+from regionwise.runner.edits import RESULTS
+from regionwise.runner.job import report_failures
 from regionwise.runner.project import Project
 
-RESULTS = Path("results")
+_INDEX = RESULTS / "index.html"
 JOINT_RECORD = "results/work/joint.json"
 
 
-def keep_edits(project: Project) -> None:
-    """Copy each table of regions that was edited by hand, since this run may write it again."""
-    for name in project.samples:
-        table, written = Path(*layout.tables("regions", sample=name)), RESULTS / "work" / name / "regions.digest"
-        if table.exists() and written.exists() and (now := digest(table)) != written.read_text():
-            (RESULTS / "edited" / name).mkdir(parents=True, exist_ok=True)
-            copy = shutil.copy2(table, RESULTS / "edited" / name / f"regions_{now[:8]}.tsv")
-            print(f"{NOTICE}{table} was edited by hand; a copy is kept as {copy}", file=sys.stderr)
+def before_any_job(project: Project) -> None:
+    """If an edit cannot be copied, nothing runs."""
+    stages = (stage for name in project.samples for stage in layout.stages(name, layout.MODALITIES))
+    try:
+        edits.keep_edits(dict.fromkeys(chain(*stages, layout.JOINT_FILES)))
+    except OSError as error:
+        sys.exit(f"regionwise: {failed_write(str(error)) or error}")
 
 
 def after_success(project: Project) -> None:
     """Every report links to the index, so one is written even where only some reports were asked for."""
-    _move_aside(_of_joint_run(project, failed=False))
-    if (index := RESULTS / "index.html").exists():
-        link_joint_report(index)
-    elif any(RESULTS.glob("joint/report.html")) or any(RESULTS.glob("samples/*/report.html")):
-        write_index(index, [path for name in project.samples if (path := Path(layout.summary(name))).exists()])
+    removed = _of_removed_samples(project)
+    _move_aside(removed + _of_joint_run(project, failed=False))
+    if _INDEX.exists() and not removed:
+        link_joint_report(_INDEX)
+    elif _INDEX.exists() or any(RESULTS.glob("joint/report.html")) or any(RESULTS.glob("samples/*/report.html")):
+        write_index(_INDEX, [path for name in project.samples if (path := Path(layout.summary(name))).exists()])
+    edits.finish_writing([_INDEX])
 
 
 def after_failure(project: Project) -> None:
     """The index waits for every sample, so here it is written for those that are up to date."""
-    found = _of_samples(project)
-    _move_aside(found + _of_joint_run(project, failed=True))
+    causes, found = report_failures(RESULTS, project.started), _of_samples(project)
+    _move_aside(found + _of_removed_samples(project) + _of_joint_run(project, failed=True))
     summaries = [Path(layout.summary(name)) for name in project.samples]
-    current = [path for path in summaries if path.exists() and path not in found]
-    write_index(RESULTS / "index.html", current, report_failures(RESULTS, project.started))
+    edits.begin_writing([_INDEX])
+    write_index(_INDEX, [path for path in summaries if path.exists() and path not in found], causes)
+    edits.finish_writing([_INDEX])
+
+
+def _of_removed_samples(project: Project) -> list[Path]:
+    """The folders of samples that the sheet no longer has."""
+    listed = [RESULTS / "samples" / name for name in (*project.samples, *project.sheet.refused)]
+    folders = {table.parent for table in RESULTS.glob("samples/*/*.tsv")}.difference(listed)
+    # On macOS, a sample whose name only changed its letter case keeps its folder.
+    return sorted(folder for folder in folders if not any(own.exists() and own.samefile(folder) for own in listed))
 
 
 def _behind(stages: Sequence[Sequence[str]]) -> list[Path]:
@@ -81,4 +94,7 @@ def _move_aside(paths: Iterable[Path]) -> None:
         (folder / path.parent.relative_to(RESULTS)).mkdir(parents=True, exist_ok=True)
         path.rename(folder / path.relative_to(RESULTS))
     if shown:
-        print(f"{NOTICE}{len(shown)} files of an earlier run are out of date, and are now in {folder}", file=sys.stderr)
+        print(f"{NOTICE}results of an earlier run are out of date, and are now in {folder}", file=sys.stderr)
+        for emptied in sorted({path.parent for path in shown}, reverse=True):
+            with contextlib.suppress(OSError):
+                emptied.rmdir()

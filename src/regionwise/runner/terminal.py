@@ -1,5 +1,6 @@
 """Snakemake's run, as a line for each finished step. Its full output goes to a log."""
 
+import contextlib
 import re
 import signal
 import subprocess
@@ -7,7 +8,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from regionwise.runner.job import NOTICE, PROGRESS
+from regionwise.errors import failed_write
+from regionwise.names import NOTICE
+from regionwise.runner.job import PROGRESS
 
 LOG = Path("results/logs/snakemake.log")
 _STEPS = {
@@ -30,8 +33,13 @@ def run(command: list[str], folder: Path) -> int:
         signal.signal(signal.SIGTERM, lambda *_: snakemake.terminate())
         shown = []
         for line in readable(_logged(snakemake.stderr or (), folder / LOG, output)):
-            print(line, file=sys.stderr, flush=True)
+            with contextlib.suppress(OSError):  # Snakemake would wait for ever if its output were no longer read
+                print(line, file=sys.stderr, flush=True)
             shown.append(line)
+    if snakemake.returncode and (cause := failed_write("".join(output))):
+        if not any(cause in line for line in shown):
+            print(f"regionwise: {cause}", file=sys.stderr)
+        return snakemake.returncode
     if not shown:  # it ran no job: it listed or unlocked something, or could not start
         sys.stderr.writelines(output)
         return snakemake.returncode
@@ -51,7 +59,7 @@ def _logged(lines: Iterable[str], log: Path, output: list[str]) -> Iterator[str]
     for line in lines:
         output.append(line)
         if (written or line.startswith(("Finished", "Error in"))) and log.parent.is_dir():
-            with log.open("a" if written else "w", encoding="utf-8") as file:
+            with contextlib.suppress(OSError), log.open("a" if written else "w", encoding="utf-8") as file:
                 file.writelines(output[written:])
             written = len(output)
         yield line.rstrip("\n")

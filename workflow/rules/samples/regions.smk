@@ -8,7 +8,6 @@ rule detect_regions:
         own=each(lambda sample: sample.region_files),
     output:
         additions="results/work/{sample}/regions.h5",
-        digest="results/work/{sample}/regions.digest",
         regions="results/samples/{sample}/regions.tsv",
         alternatives="results/samples/{sample}/region_alternatives.tsv",
         search="results/samples/{sample}/region_search.tsv",
