@@ -11,7 +11,7 @@ from regionwise.api.state import keep_own_columns, record, require_preprocessed
 from regionwise.errors import InputError, examples
 from regionwise.io import attach, side_tables
 from regionwise.io.geojson import regions_at
-from regionwise.io.text import MISSING, open_table
+from regionwise.io.text import open_table
 from regionwise.names import FILTERED, ISOLATED, NO_REGION, UNASSIGNED, region_order
 
 FOUND_COLUMNS = ["region", "subregion", "confidence", "boundary"]
@@ -26,6 +26,7 @@ def assign_regions(adata: AnnData, source: str | PathLike[str]) -> None:
         A column of `obs`; a table keyed by spot, such as Loupe Browser's; or QuPath's GeoJSON, in which the smaller
         of two overlapping annotations wins. Or, after `detect_regions`, a table of `region` and `name`, such as an
         edited `region_tree.tsv`: each spot takes the name of the finest region that is listed and holds it.
+        A file that is evidently of another slide, or in another unit, is refused.
 
     Writes
     ------
@@ -38,7 +39,8 @@ def assign_regions(adata: AnnData, source: str | PathLike[str]) -> None:
             raise InputError(f"the regions {str(source)!r} are neither a file nor a column ({examples(adata.obs, 8)})")
         cells, origin = attach.as_labels(adata.obs[column]), f"the input's column {column!r}"
     elif path.name.lower().removesuffix(".gz").endswith("json"):
-        cells, origin = regions_at(path, adata.obsm["spatial"]), path.name
+        cells, in_pixels = regions_at(path, adata)
+        origin = f"{path.name}, in pixels of the instrument's image" if in_pixels else path.name
     else:
         cells = _renamed(adata, path) if renames_regions(path) else attach.read_labels(adata, path, "region")[0]
         origin = path.name
@@ -76,7 +78,7 @@ def _renamed(adata: AnnData, path: Path) -> pd.Series:
             f"the regions {examples(table['region'][wrong])} of {path} are not those that are found now; "
             "edit a fresh copy, or use a table with a row per spot"
         )
-    names = table["name"].where(~table["name"].str.casefold().isin(MISSING), table["region"]).set_axis(table["region"])
+    names = table["name"].where(table["name"] != "", table["region"]).set_axis(table["region"])
     cells = adata.obs["region"].astype(object).where(adata.obs["region"] == ISOLATED)
     for level in stored_tree.levels(adata):
         cells = level.astype(object).map(names).astype(object).combine_first(cells)

@@ -11,6 +11,7 @@ from regionwise.errors import InputError, examples
 from regionwise.io import positions, side_tables
 from regionwise.io.fields_of_view import SLIDE_PIXELS, describe_cosmx
 from regionwise.io.notes import note
+from regionwise.io.same_slide import check_same_slide
 from regionwise.io.sections import NAMED_AS_SECTIONS
 from regionwise.io.text import MISSING, column_key
 from regionwise.names import set_aside
@@ -84,19 +85,24 @@ def settle_coordinates(adata: AnnData, source: Path, *, from_array: bool) -> Non
     adata.obsm["spatial"] = positions.true_distances(xy, list(adata.obs_names[:20]), from_array=from_array)
 
 
-def _grid(adata: AnnData) -> Array | None:
-    """The array positions by which a side table may name the spots."""
+def _array_positions(adata: AnnData) -> Array | None:
     columns = list(positions.ARRAY_COLUMNS[::-1])
     if set(columns) <= set(adata.obs):
         return adata.obs[columns].to_numpy(np.float64)
-    in_ids = positions.positions_in_ids(adata.obs_names)
-    return adata.obsm["spatial"][:, :2] if in_ids is None and "spatial" in adata.obsm else in_ids
+    return positions.positions_in_ids(adata.obs_names)
+
+
+def _grid(adata: AnnData) -> Array | None:
+    """The positions by which a side table may name the spots."""
+    grid = _array_positions(adata)
+    return adata.obsm["spatial"][:, :2] if grid is None and "spatial" in adata.obsm else grid
 
 
 def read_labels(adata: AnnData, path: Path, preferred: str = "label") -> tuple[pd.Categorical, Array]:
     """Each spot's label in a file (missing where it has none), and which spots the file leaves in the tissue."""
     table = side_tables.read_spot_table(path, adata.obs_names)
     rows, key = side_tables.match_rows(table, adata.obs_names, _grid(adata), path)
+    check_same_slide(adata, table, rows, _array_positions(adata), path)
     cells = np.append(
         table[side_tables.label_column(table, key, path, preferred)].astype(object).fillna("").astype(str), ""
     )[rows]

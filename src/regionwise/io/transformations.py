@@ -21,10 +21,6 @@ def transformed(xy: Array, matrix: Array) -> Array:
     return xy @ matrix[:, :2].T + matrix[:, 2]
 
 
-def inverse(matrix: Array) -> Array:
-    return np.linalg.inv(np.vstack([matrix, [0, 0, 1]]))[:2]
-
-
 def _applied(step: Mapping[str, Any], axes: _Axes) -> _Axes:
     kind, one = step["type"], np.array([0, 0, 1.0])
     if kind == "sequence":
