@@ -7,6 +7,7 @@ import matplotlib as mpl
 from regionwise.api.cohort import region_sums
 from regionwise.api.findings import Findings
 from regionwise.api.results import record_provenance
+from regionwise.io.exports import prepare_for_plotting
 from regionwise.io.tsv import write_tsv
 from regionwise.plot import cohort, marker_dots
 from regionwise.plot.style import STYLE, save
@@ -28,6 +29,7 @@ def write_cohort(findings: Findings, data: str, folder: Path) -> None:
         write_tsv(table, folder / f"{name}.tsv")
     region_sums(pooled).write_h5ad(folder / "region_sums.h5ad")
     record_provenance(pooled, findings.settings)
+    prepare_for_plotting(pooled)
     pooled.write_h5ad(folder / "result.h5ad")
     with mpl.rc_context(STYLE):
         figures = {

@@ -28,6 +28,7 @@ def figures(modality: str, kind: str, sample: str = "{sample}") -> dict[str, str
 
 def exports(sample: str = "{sample}") -> dict[str, str]:
     names = {"result": "result.h5ad", "workbook": "tables.xlsx", "loupe": "loupe.csv", "outlines": "regions.geojson"}
+    names["cell_groups"] = "xenium_explorer.csv"
     return {key: f"results/samples/{sample}/{name}" for key, name in names.items()}
 
 
