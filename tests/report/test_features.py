@@ -50,7 +50,7 @@ def test_an_ion_is_found_by_its_rounded_mass(reports, report):
     assert show(page, "m/z 496.34").startswith("m/z 496.339 is a marker of region 1")
     adata = anndata.read_h5ad(reports / "samples/image/result.h5ad")
     assert_values_agree(page, adata, "496.339", ["cpm", "smoothed"], lambda cpm: cpm / 1e4)
-    assert show(page, "496,6") == "496,6 was not measured in this sample. The nearest ion is 496.339."
+    assert show(page, "496,6") == "No ion of this sample is listed at m/z 496,6. The nearest is 496.339."
     for table in ("markers", "identities"):
         page.fill(f"#{table}-search", "m/z 496.34")
         assert settle(page).locator(f"#{table} tbody button", has_text="496.339").count() == 1
@@ -62,7 +62,7 @@ def test_not_measured_and_not_a_marker_are_different_answers(report):
     answers = {
         "Even": "Even was measured, but is not a marker of any region.",
         "Rare": "Rare was measured, but quality control left it out of the analysis.",
-        "Nowhere1": "Nowhere1 was not measured in this sample.",
+        "Nowhere1": "No gene of this sample has the name “Nowhere1”.",
     }
     for gene, answer in answers.items():
         assert show(page, gene) == answer

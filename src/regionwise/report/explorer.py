@@ -14,12 +14,14 @@ from regionwise.api.results import look_up
 from regionwise.api.state import is_counts, unit_of
 from regionwise.denoise.counts.model import CountModel
 from regionwise.palette import colours
+from regionwise.report.feature_names import feature_names
 from regionwise.report.feature_values import feature_values
 from regionwise.report.packing import DIGITS, Pack, image_address
 from regionwise.report.pages import write_page
 from regionwise.report.places import Places
 from regionwise.report.region_layers import region_layers
 from regionwise.report.tables import packed_table
+from regionwise.report.untested import untested
 
 _MOST_BYTES, _LEAST_ROOM = 52e6, 10e6  # of a page, but for tables and figures; and of its features
 
@@ -56,11 +58,13 @@ def write_explorer(
         "ramp": [mpl.colors.to_hex(colour) for colour in mpl.colormaps["viridis"](np.arange(256))],
         "places": places.packed(adata, pack),
         "regions": region_layers(findings, places, pack),
+        "untested": untested(findings),
         "tables": {},
     }
     payload["key"] = _key_of_edits(payload, pack)
     room = _MOST_BYTES - pack.size
     payload["features"] = feature_values(findings, places, model, pack, max(room, _LEAST_ROOM))
+    payload["names"] = feature_names(findings, pack)
 
     def packed(name: str) -> dict[str, Any]:
         payload["tables"][name] = packed_table(name, findings.tables, counts, pack)

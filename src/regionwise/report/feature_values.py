@@ -19,6 +19,7 @@ from regionwise.api.state import is_counts
 from regionwise.arrays import Array, Sparse, blocks, columns_of, detections, pooled, totals
 from regionwise.denoise.counts.model import FLOOR, CountModel
 from regionwise.plot.maps import UNITS, displayed
+from regionwise.report.feature_names import all_features
 from regionwise.report.packing import TEXT_BYTES, Pack, Reference
 from regionwise.report.places import Places
 
@@ -62,9 +63,9 @@ def feature_values(
 ) -> dict[str, Any]:
     """`room` is in bytes of the page."""
     adata, counts, before = findings.adata, is_counts(findings.adata), pack.size
-    names = pd.concat([adata.var, adata.uns.get(dropped.KEY, adata.var[:0])])
+    names = all_features(adata).index
     parts = (
-        [adata.X, *([adata.obsm[dropped.KEY]] if len(names) > adata.n_vars else [])]
+        [adata.X, *([adata.obsm[dropped.KEY]] if len(adata.uns.get(dropped.KEY, ())) else [])]
         if counts
         else [adata.layers["cpm"]]
     )
@@ -82,10 +83,7 @@ def feature_values(
     wanted = np.append(wanted, np.arange(adata.n_vars, len(costs)))
     held = np.sort(wanted[np.cumsum(costs[wanted]) <= room - (pack.size - before)])
     catalogue = _packed_columns(measured.columns(held, places), held, len(names), counts, pack)
-    catalogue["names"] = names.index.tolist()
-    catalogue["aliases"] = [
-        own.astype(str).tolist() for _, own in names.filter(["symbol", "gene_id"]).items() if counts
-    ]
+    catalogue["names"] = names.tolist()
     n_held = int(np.count_nonzero(held < adata.n_vars))
     n_denoised = n_held if "model" in about else len(about.get("denoised", ()))
     return about | {"catalogue": pack.json(catalogue), "held": n_held, "held_denoised": n_denoised}

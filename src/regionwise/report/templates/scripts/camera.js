@@ -3,7 +3,7 @@
 import { payload } from "blobs";
 import { extent, origin, spacing } from "places";
 
-const HEADING = 24; // pixels above each pane
+const [HEADING, SUBHEADING] = [24, 16]; // pixels above each pane
 const margin = 3 * spacing + (payload.places.captions.length ? 0.08 * extent[1] : 0);
 const home = { x: origin[0] + extent[0] / 2, y: origin[1] + extent[1] / 2, zoom: 1 };
 const mostZoom = Math.max(Math.max(...extent) / (6 * spacing), 2);
@@ -34,19 +34,20 @@ export function aimByText(text = "") {
 }
 
 /** Boxes for the panes, beside or above each other, whichever shows the tissue larger. */
-export function arrange(count, width, height) {
+export function arrange(panes, width, height) {
+  const [count, heading] = [panes.length, HEADING + (panes[0].subtitle ? SUBHEADING : 0)];
   const options = [
     [count, 1],
     [1, count],
   ].map(([columns, rows]) => {
-    const size = { width: Math.floor(width / columns), height: Math.floor(height / rows) - HEADING };
+    const size = { width: Math.floor(width / columns), height: Math.floor(height / rows) - heading };
     return { ...size, columns, fit: Math.min(size.width / (extent[0] + margin), size.height / (extent[1] + margin)) };
   });
   const best = options[0].fit >= options[1].fit ? options[0] : options[1];
   return Array.from({ length: count }, (_, i) => ({
     ...best,
     left: (i % best.columns) * best.width,
-    top: HEADING + Math.floor(i / best.columns) * (best.height + HEADING),
+    top: heading + Math.floor(i / best.columns) * (best.height + heading),
   }));
 }
 

@@ -1,44 +1,25 @@
-// Finding a gene by name or an ion by mass.
+// The genes or ions of the page, and what each is called. Those that were analysed come first.
 
 import { payload, unpack } from "blobs";
 
 export const catalogue = await unpack(payload.features.catalogue);
 
-const { names, aliases } = catalogue;
-const MASS = /^\d+(?:[.,](\d*))?$/;
-const LEAST_PPM = 10;
-const exact = new Map(names.map((name, i) => [name, i]).reverse());
-const loose = new Map([names, ...aliases].flatMap((list) => list.map((name, i) => [name.toLowerCase(), i])).reverse());
+export const MASS = /^\d+(?:[.,](\d*))?$/;
 
-export const titleOf = (feature) => (payload.is_counts || !MASS.test(names[feature]) ? "" : "m/z ") + names[feature];
+const identities = new Map(payload.names.identities?.map(([name, ...identity]) => [name, identity]));
 
-export const withoutUnit = (text) => text.replace(/\bm\/?z(?=[\s\d=:]|$)[\s=:]*/gi, "").trim();
+export const isKept = (feature) => feature < payload.features.kept;
 
-/** Whether an ion's name is this mass, to the digits that were typed. */
-export function isMass(name, typed) {
-  const match = !payload.is_counts && MASS.exec(typed);
-  if (!match) return false;
-  const mass = Number(typed.replace(",", "."));
-  return Math.abs(name - mass) <= Math.max(10 ** -(match[1]?.length ?? 0), mass * LEAST_PPM * 1e-6);
+export function titleOf(feature) {
+  const name = catalogue.names[feature];
+  return payload.is_counts || !MASS.test(name) ? name : `m/z ${name}`;
 }
 
-/** `feature` is its number, or undefined if it was not measured. An ion then has a `nearest`. */
-export function find(text) {
-  const typed = payload.is_counts ? text.trim() : withoutUnit(text);
-  const named = exact.get(text) ?? exact.get(typed) ?? loose.get(typed.toLowerCase());
-  if (named !== undefined || payload.is_counts || !MASS.test(typed)) return { feature: named };
-  const gap = (i) => Math.abs(names[i] - typed.replace(",", "."));
-  const closest = (end) => names.slice(0, end).reduce((best, _, i) => (gap(i) < gap(best) ? i : best), 0);
-  const [nearest, any] = [closest(payload.features.kept), closest(names.length)];
-  return { feature: [nearest, any].find((i) => isMass(names[i], typed)), nearest };
+/** Such as "putative PC(34:1) [M+K]+, FDR 0.05"; empty if the ion has no identity that passes. */
+export function identityOf(name) {
+  const [identity, fdr] = identities.get(name) ?? [];
+  return identity ? `putative ${identity}, FDR ${fdr}` : "";
 }
 
-export function suggestions(text) {
-  const typed = withoutUnit(text).toLowerCase();
-  return typed
-    ? names
-        .filter((name) => name.toLowerCase().startsWith(typed))
-        .sort()
-        .slice(0, 20)
-    : [];
-}
+/** What follows an ion's name in a sentence. */
+export const inBrackets = (name) => (identityOf(name) ? ` (${identityOf(name)})` : "");

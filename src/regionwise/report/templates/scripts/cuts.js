@@ -15,6 +15,9 @@ export const nodeNamed = new Map(nodes.map((node) => [node.region, node]));
 export const depthOf = (node) => (node.parent ? 1 + depthOf(nodeNamed.get(node.parent)) : 0);
 export const levelId = (depth) => (depth ? `level${depth}` : "regions");
 
+/** Whether the cut's numbers are those of the tables. */
+export const showsTree = (cut) => levels.some((_, depth) => levelId(depth) === cut.id);
+
 const placesOfNode = new Map();
 for (const level of levels) {
   tally(level, nodes.length).forEach((places, node) => {

@@ -3,7 +3,8 @@
 import { go } from "address";
 import { featureLink } from "answers";
 import { payload } from "blobs";
-import { depthOf, levelId, nodes } from "cuts";
+import { inBrackets } from "catalogue";
+import { depthOf, levelId, nodes, showsTree } from "cuts";
 import { count, element, link, listed } from "dom";
 import { editControls } from "editor";
 import { labels, labelsIn } from "labels";
@@ -17,9 +18,17 @@ export async function detailsOf({ cut, chosen }) {
     element("h3", {}, chosen.title),
     element("p", {}, `${count(chosen.spots)} ${payload.unit}`),
     ...(labels ? [line("Supplied labels", labelsIn(cut, chosen))] : []),
+    ...sameAs(cut, chosen),
     ...(await findings(chosen)),
     ...(payload.is_editable ? editControls(cut, chosen) : []),
   ];
+}
+
+/** The numbers in the findings are the tree's, so another map says which of the tree's regions this is. */
+function sameAs(cut, { key, node, origin }) {
+  if (!node || node.is_rest || showsTree(cut) || (key === node.region && origin === key)) return [];
+  const tree = `The numbers below are those of the computed regions, among which this is ${node.region}.`;
+  return [element("p", { className: "note" }, tree)];
 }
 
 async function findings({ node, key, title }) {
@@ -34,13 +43,18 @@ async function findings({ node, key, title }) {
   const own = async (table) => (await rowsOf(table)).filter((row) => row.region === node.region && !row.direction);
   const markers = (await own(node.parent ? "subregion_markers" : "markers"))
     .slice(0, 12)
-    .map((row) => featureLink(row.feature));
+    .map((row) => element("span", {}, featureLink(row.feature), inBrackets(row.feature)));
   const terms = (await own("enrichment")).sort((a, b) => (Number(a.p_adjusted) || 0) - (Number(b.p_adjusted) || 0));
   const parts = nodes.filter(({ parent }) => parent === node.region);
   const toPart = (part) => link(part.region, () => go({ cut: levelId(depthOf(part)), region: part.region }));
   const heading = node.parent ? `Markers within ${node.parent}` : "Markers";
   return [
-    line(heading, ...(markers.length ? listed(markers) : ["none"])),
+    line(
+      heading,
+      ...(markers.length
+        ? listed(markers)
+        : [payload.untested.markers ? "not tested, since this is the only region" : "none found"]),
+    ),
     ...(terms.length
       ? [
           line(

@@ -2,7 +2,7 @@
 
 import { go, note } from "address";
 import { payload } from "blobs";
-import { computedCut } from "cuts";
+import { computedCut, showsTree } from "cuts";
 import { byId, element, link, quoted } from "dom";
 import { areOutOfReach, earlierEdits } from "earlier";
 import { cancel, cancelledBy, edit, edits, followOtherTabs } from "edits";
@@ -88,6 +88,7 @@ function merging(cut, chosen, apply) {
 
 export function showEditState({ cut }) {
   byId("stale").hidden = !edits.cut;
+  byId("other-map").hidden = cut === edits.cut || showsTree(cut);
   if (!payload.is_editable) return;
   for (const [kind, entries] of Object.entries(cancelledBy)) byId(kind).disabled = !entries().length;
   byId("download").textContent = edits.cut && cut !== edits.cut ? "Download my edits" : "Download regions";

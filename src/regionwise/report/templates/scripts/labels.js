@@ -26,10 +26,11 @@ export function adjustedRandIndex(cut) {
   return most === chance ? 1 : (pairs(table.flat()) - chance) / (most - chance);
 }
 
-/** Such as "L5 80%, L6 20%". */
+/** Such as "L5 80%, L6 20%". The shares are of all the region's places, with a label or without. */
 export function labelsIn(cut, region) {
-  const row = crossed(cut)[region.code];
+  const row = labels.names.map(() => 0);
+  for (let i = 0; i < n; i++) if (cut.codes[i] === region.code) row[labels.codes[i]]++;
   const shares = row.map((places, label) => [labels.names[label], (100 * places) / sum(row)]);
-  const leading = shares.filter(([, share]) => share >= 5).sort((a, b) => b[1] - a[1]);
-  return leading.map(([name, share]) => `${name} ${share.toFixed(0)}%`).join(", ") || "none";
+  const leading = shares.sort((a, b) => b[1] - a[1]).filter(([, share], rank) => share >= 5 || rank === 0);
+  return leading.map(([name, share]) => `${name} ${share.toFixed(0)}%`).join(", ");
 }

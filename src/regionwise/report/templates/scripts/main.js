@@ -2,10 +2,10 @@
 
 import "gestures";
 import { address, go, onAddress } from "address";
-import { answerFor } from "answers";
+import { answerFor, asMarker, remarkOnMap } from "answers";
 import { payload } from "blobs";
 import { aimByText, cameraText } from "camera";
-import { catalogue, find, suggestions } from "catalogue";
+import { catalogue } from "catalogue";
 import { detailsOf } from "details";
 import { byId, element, link } from "dom";
 import { showEditState } from "editor";
@@ -14,12 +14,13 @@ import { showLegend } from "legend";
 import { draw, hideTooltip } from "map";
 import { savePicture } from "picture";
 import { cutChoices, LAYERS, sceneFor } from "scene";
+import { find, folded, namesWith } from "search";
 import { fillTables } from "tables";
 import { modelArrays } from "values";
 
 const [explorer, feature, layer, cut, version] = ["explorer", "feature", "layer", "cut", "version"].map(byId);
 const FEATURE = "feature";
-let [latest, tabulated] = [0, undefined];
+let [latest, tabulated] = [0, []];
 
 function setOptions(select, choices, value) {
   select.replaceChildren(...choices.map(([own, text]) => new Option(text, own, false, own === value)));
@@ -30,7 +31,7 @@ async function show() {
   const [turn, asked] = [++latest, address()];
   explorer.setAttribute("aria-busy", true);
   const scene = await sceneFor(asked);
-  const [answer, details] = await Promise.all([asked.show ? answerFor(asked.show) : [], detailsOf(scene)]);
+  const [answer, details] = await Promise.all([answerFor(scene.found, asMarker(scene.cut)), detailsOf(scene)]);
   if (turn !== latest) return;
   feature.value = asked.show ?? "";
   setOptions(
@@ -40,26 +41,36 @@ async function show() {
   );
   setOptions(cut, cutChoices(), scene.cut.id);
   Object.assign(version, { hidden: !scene.hasVersions, value: asked.as ?? "" });
-  byId("answer").replaceChildren(...answer, scene.remark ? ` ${scene.remark}` : "");
+  byId("answer").replaceChildren(...answer, ...remarkOnMap(scene.found), scene.remark ? ` ${scene.remark}` : "");
   byId("details").replaceChildren(...details);
   showLegend(scene);
   showEditState(scene);
   hideTooltip();
   draw(scene);
-  if (tabulated !== edits.cut) {
-    tabulated = edits.cut;
+  if (tabulated[0] !== edits.cut || tabulated[1] !== scene.cut) {
+    tabulated = [edits.cut, scene.cut];
     await fillTables();
   }
   if (turn === latest) explorer.setAttribute("aria-busy", false);
 }
 
-byId("find").addEventListener("submit", (event) => {
+/** The page's own spelling, unless the answer has more to say of what was typed. */
+async function spelled(typed) {
+  const [{ matches }, ...more] = await find(typed);
+  const name = catalogue.names[matches[0]?.feature];
+  return !more.length && matches.length === 1 && folded(matches[0].name) === folded(name) ? name : typed;
+}
+
+byId("find").addEventListener("submit", async (event) => {
   event.preventDefault();
-  go({ show: catalogue.names[find(feature.value).feature] ?? feature.value.trim(), at: cameraText() });
+  explorer.setAttribute("aria-busy", true);
+  const typed = feature.value.trim();
+  go({ show: typed && (await spelled(typed)), at: cameraText() });
 });
-feature.addEventListener("input", (event) => {
-  byId("suggestions").replaceChildren(...suggestions(feature.value).map((name) => new Option(name)));
-  if (event.inputType === "insertReplacementText") byId("find").requestSubmit();
+feature.addEventListener("input", async (event) => {
+  if (event.inputType === "insertReplacementText") return byId("find").requestSubmit();
+  const alike = await namesWith(feature.value);
+  byId("suggestions").replaceChildren(...alike.slice(0, 20).map(({ name }) => new Option(name)));
 });
 layer.addEventListener("change", () => go({ layer: layer.value, show: "" }));
 cut.addEventListener("change", () => go({ cut: cut.value, region: "" }));

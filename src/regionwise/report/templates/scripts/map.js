@@ -21,7 +21,7 @@ export const opacity = () => Number(byId("opacity").value);
 export function draw(scene = map.scene) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
   if (!scene || matchMedia("print").matches) return;
-  Object.assign(map, { scene, boxes: arrange(scene.panes.length, width, height) });
+  Object.assign(map, { scene, boxes: arrange(scene.panes, width, height) });
   Object.assign(canvas, { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) });
   painted = scene.panes.map((pane, i) => paintPlaces(pane, map.boxes[i], devicePixelRatio));
   compose();

@@ -42,7 +42,8 @@ export function drawPane(context, pane, box, painted, { opacity, path = [] }) {
   const { scale, left, top } = projection(box);
   context.save();
   context.translate(box.left, box.top);
-  write(context, pane.title, box.width / 2, -7, "center", "600 14px");
+  write(context, pane.title, box.width / 2, pane.subtitle ? -23 : -7, "center", "600 14px");
+  if (pane.subtitle) write(context, pane.subtitle, box.width / 2, -7, "center", "13px", box.width - 8);
   context.beginPath();
   context.rect(1, 0, box.width - 2, box.height);
   context.clip();
@@ -61,9 +62,9 @@ export function drawPane(context, pane, box, painted, { opacity, path = [] }) {
   context.restore();
 }
 
-export function write(context, text, x, y, textAlign = "left", font = "13px") {
+export function write(context, text, x, y, textAlign = "left", font = "13px", mostWidth = undefined) {
   Object.assign(context, { textAlign, font: `${font} system-ui, sans-serif`, fillStyle: "#1c1c1c" });
-  context.fillText(text, x, y);
+  context.fillText(text, x, y, mostWidth);
 }
 
 function drawScale(context, scale, box) {
@@ -72,7 +73,9 @@ function drawScale(context, scale, box) {
   const decade = 10 ** Math.floor(Math.log10(most));
   const length = Number((decade * ([5, 2].find((times) => times * decade <= most) ?? 1)).toPrecision(1));
   const metric = length >= 1000 ? `${length / 1000} mm` : `${length} µm`;
-  const text = microns ? metric : `${length} ${payload.is_counts ? "unit" : "pixel"}${length === 1 ? "" : "s"}`;
+  const text = microns
+    ? metric
+    : `${length} ${!payload.is_counts && spacing === 1 ? "pixel" : "unit"}${length === 1 ? "" : "s"}`;
   context.fillStyle = "#ffffffcc";
   context.fillRect(4, box.height - 30, Math.max(length / perPixel, 8 * text.length) + 8, 26);
   write(context, text, 8, box.height - 15);

@@ -1,13 +1,14 @@
 // What the address asks to be drawn: one map, or two side by side.
 //
-// A pane has a `title`, each place's `codes` into its `colours`, and `describe(place)`.
+// A pane has a `title`, perhaps a `subtitle`, each place's `codes` into its `colours`, and `describe(place)`.
 
 import { payload, remembered, unpack } from "blobs";
-import { find, titleOf } from "catalogue";
+import { catalogue, identityOf, titleOf } from "catalogue";
 import { computedCut, computedCuts } from "cuts";
 import { edits } from "edits";
 import { adjustedRandIndex, labels } from "labels";
 import { n } from "places";
+import { find, leadingFeature } from "search";
 import { EDITED } from "steps";
 import { isHeld, limitsOf, valuesOf } from "values";
 
@@ -31,12 +32,13 @@ export const cutChoices = () => [...(edits.cut ? [[EDITED, "Your edits"]] : []),
 export async function sceneFor(address) {
   const cut = edits.cut && (address.cut ?? EDITED) === EDITED ? edits.cut : await computedCut(address.cut);
   const chosen = cut.regions.find(({ key }) => key === address.region);
-  const { feature } = address.show ? find(address.show) : {};
+  const found = address.show ? await find(address.show) : [];
+  const feature = leadingFeature(found);
   const regions = regionPane(cut, chosen);
   const drawn = isHeld(feature)
     ? await featureScene(feature, address.as)
     : await layerScene(address.layer, cut, regions);
-  return { cut, chosen, regions, ...drawn };
+  return { cut, chosen, regions, found, ...drawn };
 }
 
 function regionPane(cut, chosen) {
@@ -64,16 +66,21 @@ function valuePane(title, values, [low, high], describe) {
 async function layerScene(layer, cut, regions) {
   if (layer === "labels" && labels) {
     const supplied = categoryPane("Supplied labels", labels.codes, labels.names, labels.colours);
-    const remark = `Agreement with the supplied labels: adjusted Rand index ${adjustedRandIndex(cut).toFixed(2)}. Chance gives 0, and the same division 1.`;
+    const index = adjustedRandIndex(cut);
+    const remark = Number.isNaN(index)
+      ? `Too few of these ${payload.unit} have a label to measure agreement.`
+      : `Agreement with the supplied labels: adjusted Rand index ${index.toFixed(2)}. Chance gives 0, and the same division 1.`;
     return { layer, title: "Regions and supplied labels", panes: [regions, supplied], remark };
   }
+  const remark =
+    cut.id === "regions" ? "" : "This describes the level “Regions” as it was computed, not the level that is chosen.";
   if (layer === "confidence" && confidence) {
     const panes = [valuePane("Confidence", confidence, [0, 100])];
-    return { layer, title: "Confidence", panes, scale: { unit: "Confidence", limits: [0, 1] } };
+    return { layer, title: "Confidence", panes, remark, scale: { unit: "Confidence", limits: [0, 1] } };
   }
   if (layer === "boundary" && confidence) {
     const panes = [categoryPane("Likely mixtures", await boundary(), ["interior", "boundary"], about.palette)];
-    return { layer, title: "Likely mixtures", panes };
+    return { layer, title: "Likely mixtures", panes, remark };
   }
   return { layer: "", title: regions.title, panes: [regions] };
 }
@@ -85,7 +92,10 @@ async function featureScene(feature, version) {
   const pane = (how, values, more) => {
     const describe = (i) =>
       `${title}, ${how}: ${values[i] ? values[i].toPrecision(payload.digits) : 0} ${unit}${more(i)}`;
-    return valuePane(`${title}, ${how}`, values, limits, describe);
+    return {
+      ...valuePane(`${title}, ${how}`, values, limits, describe),
+      subtitle: identityOf(catalogue.names[feature]),
+    };
   };
   const molecules = (i) => (counts ? `, from ${counts[i]} count${counts[i] === 1 ? "" : "s"}` : "");
   const smooth = payload.is_counts ? "denoised" : "median-filtered";

@@ -1,0 +1,49 @@
+"""The names by which the page finds a gene or an ion. `catalogue.js` and `search.js` are the other half."""
+
+from typing import Any
+
+import pandas as pd
+from anndata import AnnData
+
+from regionwise.api import dropped
+from regionwise.api.findings import Findings
+from regionwise.api.gene_names import searchable_names
+from regionwise.api.state import is_counts
+from regionwise.report.packing import Pack
+from regionwise.report.tables import texts
+
+
+def all_features(adata: AnnData) -> pd.DataFrame:
+    """Those that were analysed, and then those that quality control or a joint run left out."""
+    unshared = pd.Index(adata.uns["regionwise"].get("matching", {}).get("left_out", []), dtype=object)
+    parts = [adata.var, adata.uns.get(dropped.KEY, adata.var[:0]), pd.DataFrame(index=unshared)]
+    named = [part.assign(symbol=part.get("symbol", part.index)) for part in parts if len(part)]
+    return pd.concat([part.assign(gene_id=part.get("gene_id", part["symbol"])) for part in named])[
+        ["gene_id", "symbol"]
+    ]
+
+
+def feature_names(findings: Findings, pack: Pack) -> dict[str, Any]:
+    """Each list is packed on its own, since most visits need none of them."""
+    features = all_features(findings.adata)
+    if not is_counts(findings.adata):
+        return _identities(findings, pack)
+    known = searchable_names(features)
+    return {"synonyms": pack.json(known.names), "unmeasured": pack.json(known.unmeasured)}
+
+
+def _identities(findings: Findings, pack: Pack) -> dict[str, Any]:
+    """`identities` has the one that passes for each ion, and `compounds` every match, the surest first."""
+    record, tables = findings.adata.uns["regionwise"], findings.tables
+    if not record.get("identities", {}).get("polarity"):
+        return {"compounds_given": "identities" in record}
+    passing = tables["ions"].reindex(columns=["feature", "identity", "identity_fdr"]).dropna(subset="identity_fdr")
+    matches = tables["identities"].reindex(columns=["feature", "putative_name", "adduct", "fdr"])
+    return {
+        "identities": _rows(passing),
+        "compounds": pack.json(_rows(matches.sort_values("fdr", kind="stable"))),
+    }
+
+
+def _rows(table: pd.DataFrame) -> list[tuple[str, ...]]:
+    return list(zip(*(texts(column) for _, column in table.items()), strict=True))
