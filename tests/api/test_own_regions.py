@@ -225,3 +225,9 @@ def test_a_table_of_this_slide_may_list_fewer_spots_or_more(tmp_path, visium, ch
     (table := change(table)).to_csv(tmp_path / "a.csv")
     rw.assign_regions(adata, tmp_path / "a.csv")
     np.testing.assert_array_equal(adata.obs["region"] == "a", adata.obs_names.isin(table.index))
+
+
+def test_an_accent_is_one_name_however_it_is_encoded(tmp_path):
+    (tmp_path / "a.csv").write_text("spot,region\ns0,M\u00e9dulla\ns1,Me\u0301dulla\n", encoding="utf-8")
+    rw.assign_regions(adata := prepared(), tmp_path / "a.csv")
+    assert adata.obs["region"][:2].tolist() == ["M\u00e9dulla"] * 2

@@ -1,5 +1,6 @@
 """Give a freshly read matrix its coordinates, labels and feature names."""
 
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -108,7 +109,7 @@ def read_labels(adata: AnnData, path: Path, preferred: str = "label") -> tuple[p
     )[rows]
     flags = side_tables.tissue_flags(table)
     in_tissue = np.ones(adata.n_obs, bool) if flags is None else np.append(flags, True)[rows]
-    return pd.Categorical([cell or None for cell in cells]), in_tissue
+    return pd.Categorical([unicodedata.normalize("NFC", cell) or None for cell in cells]), in_tissue
 
 
 def attach_labels(adata: AnnData, labels: str | Path | None) -> None:

@@ -12,6 +12,7 @@ from regionwise.io.notes import describe_axes, describe_locations
 
 SLIDE_PIXELS = ("centerx_global_px", "centery_global_px")
 SLIDE_MILLIMETRES = ("x_slide_mm", "y_slide_mm")
+_LARGEST_PIXEL = 1  # micrometres; above it, a thousands separator has been taken for a decimal mark
 _STACKED = 0.9  # of the variance of the positions lies within fields. Of two fields side by side, 0.4 does
 
 
@@ -49,5 +50,6 @@ def describe_cosmx(adata: AnnData, cells: pd.DataFrame) -> None:
     """
     areas = cells.reindex(columns=["area_um2", "area"]).astype(str).replace(",", ".", regex=True)
     ratios = pd.to_numeric(areas["area_um2"], errors="coerce") / pd.to_numeric(areas["area"], errors="coerce")
-    describe_locations(adata, "cells", float(np.sqrt(ratios.median())) if ratios.notna().any() else None)
+    size = float(np.sqrt(ratios.median())) if ratios.notna().any() else 0
+    describe_locations(adata, "cells", size if size < _LARGEST_PIXEL else None)
     describe_axes(adata, y_up=True)

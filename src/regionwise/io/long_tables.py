@@ -14,7 +14,7 @@ from regionwise.errors import InputError, examples
 from regionwise.io import side_tables
 from regionwise.io.locate import ending
 from regionwise.io.notes import note
-from regionwise.io.table_body import read_body
+from regionwise.io.table_body import holds_text, read_body
 from regionwise.io.text import TextTable, is_number, numbered, open_table, opened
 
 _CHUNK_ROWS = 2_000_000
@@ -65,7 +65,8 @@ def read_cell_counts(path: Path, ids: tuple[str, ...], described_by: Collection[
     table = _with_one_id(open_table(path, {*ids, *described_by} - {""}), ids)
     _require(path, tuple(filter(None, ids)), table.keys)
     places = [table.keys.index(name) if name else 0 for name in ids]
-    text = sorted({*places, *(i for i, key in enumerate(table.keys) if key in {"", _OTHER_ID, *described_by})})
+    described = (i for i, key in enumerate(table.keys) if key in {"", *described_by} or holds_text(table, i))
+    text = sorted({*places, *described})
     values, cells, _ = read_body(table, text, [])
     names = _joined([[row[text.index(place)] for row in cells] for place in places])
     adata = AnnData(values, obs=pd.DataFrame(index=names))
@@ -94,7 +95,9 @@ def _with_one_id(table: TextTable, ids: tuple[str, ...]) -> TextTable:
 
 
 def _joined(columns: list[list[str]]) -> pd.Index:
-    return pd.Index(list(map("_".join, zip(*columns, strict=True))), dtype=object)
+    """pandas writes whole numbers as 1.0 once a column has had a gap."""
+    ids = ([cell.removesuffix(".0") for cell in column] for column in columns)
+    return pd.Index(list(map("_".join, zip(*ids, strict=True))), dtype=object)
 
 
 def _require(path: Path, wanted: tuple[str, ...], keys: list[str]) -> None:

@@ -8,8 +8,16 @@ from scipy import sparse
 from regionwise.arrays import BLOCK_VALUES, Array, Sparse
 from regionwise.errors import InputError
 from regionwise.io.numbers import NumberParser
-from regionwise.io.text import TextTable
+from regionwise.io.text import MISSING, TextTable, is_number
 from regionwise.limits import check_input_size
+
+
+def holds_text(table: TextTable, column: int) -> bool:
+    cells = (row[column] for row in table.preview if column < len(row))
+    if any(is_number(row[column]) for row in table.preview if column < len(row)):
+        # A first column may mix names and numbers; elsewhere that is a typing error, reported by line.
+        return column == 0 and not all(is_number(cell) or cell.casefold() in MISSING for cell in cells)
+    return any(cell.casefold() not in MISSING for cell in cells)
 
 
 def read_body(table: TextTable, text: list[int], numeric: list[int]) -> tuple[Sparse, list[list[str]], Array]:

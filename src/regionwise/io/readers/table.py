@@ -16,8 +16,8 @@ from regionwise.io.metadata_columns import find_metadata, is_named_as_metadata
 from regionwise.io.notes import note
 from regionwise.io.readers import Request
 from regionwise.io.side_tables import read_spot_table
-from regionwise.io.table_body import read_body
-from regionwise.io.text import MISSING, SUMS, TextTable, column_key, is_number, numbered, open_table
+from regionwise.io.table_body import holds_text, read_body
+from regionwise.io.text import SUMS, column_key, numbered, open_table
 from regionwise.limits import check_input_size
 
 _ROW_NAMES = {"", "unnamed_0", "index"}
@@ -38,7 +38,7 @@ def read(path: Path, request: Request) -> AnnData:
         raise InputError(f"{path} repeats the column {examples(repeated)}")
     numeric = [i for i, key in enumerate(keys) if key in geometry]
     leading = len(list(takewhile((_ROW_NAMES | _FEATURE_COLUMNS | set(positions.ID_COLUMNS)).__contains__, keys)))
-    described_by = {i for i in range(len(keys)) if i in numeric or i < leading or _holds_text(table, i)}
+    described_by = {i for i in range(len(keys)) if i in numeric or i < leading or holds_text(table, i)}
     # Spots in the header may have any names.
     described_by |= {
         i
@@ -60,14 +60,6 @@ def read(path: Path, request: Request) -> AnnData:
         return _from_feature_rows(values, described, names, path)
     described[[keys[i] for i in numeric]] = coordinates
     return _assemble(values, described, pd.DataFrame({"name": names}), path, "columns")
-
-
-def _holds_text(table: TextTable, column: int) -> bool:
-    cells = (row[column] for row in table.preview if column < len(row))
-    if any(is_number(row[column]) for row in table.preview if column < len(row)):
-        # A first column may mix names and numbers; elsewhere that is a typing error, reported by line.
-        return column == 0 and not all(is_number(cell) or cell.casefold() in MISSING for cell in cells)
-    return any(cell.casefold() not in MISSING for cell in cells)
 
 
 def _from_feature_rows(values: Sparse, described: pd.DataFrame, spots: list[str], path: Path) -> AnnData:
