@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
+from matplotlib.figure import Figure
 from platform_files import (
     COUNTS,
     GENES,
@@ -22,6 +23,7 @@ from platform_files import (
 from scipy import io, sparse
 
 import regionwise as rw
+from regionwise.plot import maps
 from regionwise.runner.scaffold import write_project
 from regionwise.simulate.visium import write_matrix
 
@@ -225,3 +227,21 @@ def test_a_tables_own_coordinates_keep_their_unit_and_are_not_transformed_twice(
     assert_is_the_sample(rw.read(transform(store, step("scale", scale=[1, 4]))))
     with pytest.raises(rw.InputError, match=r"cannot apply the transformation .*displacements"):
         rw.read(transform(store, step("displacements")))
+
+
+def test_ids_with_a_decimal_point_a_column_of_notes_and_grouped_areas_mislead_nothing(tmp_path):
+    counts, cells = sorted(cosmx(tmp_path / "in").iterdir())
+    pd.read_csv(counts).astype(float).assign(Remarks="checked").to_csv(counts, index=False)
+    pd.read_csv(cells).assign(Area="10,000").to_csv(cells, index=False)
+    assert_is_the_sample(adata := rw.read(tmp_path / "in"))
+    assert "microns_per_unit" not in adata.uns["regionwise"]
+
+
+@pytest.mark.parametrize("y_up", [False, True])
+def test_a_map_runs_either_way_above_its_scale_bar(y_up):
+    ax = Figure().subplots()
+    maps.value_map(ax, XY, XY[:, 1], None)
+    maps.orient(ax, y_up)
+    maps.scale_bar(ax, 1)
+    heights = ax.transData.transform([*XY[np.argsort(XY[:, 1])], ax.texts[0].get_position()])[:, 1]
+    assert ((heights[-2] > heights[0]), heights.argmin()) == (y_up, 12)

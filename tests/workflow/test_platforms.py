@@ -1,5 +1,9 @@
+import json
+
+import anndata
 import pandas as pd
 import pytest
+import shapely
 from helpers import snakemake, write_sheet
 
 
@@ -21,3 +25,10 @@ def test_real_cells_run_to_reports_with_their_controls_and_scale(tmp_path, data,
             page = open_page(folder / "report.html")
             assert f"The {controls} controls were left out" in page.inner_text("#controls")
             assert page.get_attribute("#map", "data-scale").endswith(" µm")
+    folder = tmp_path / "results/samples/xenium"
+    result, groups = anndata.read_h5ad(folder / "result.h5ad"), pd.read_csv(folder / "xenium_explorer.csv", dtype=str)
+    assert groups.to_dict("list") == {"cell_id": list(result.obs_names), "group": list(result.obs["region"])}
+    assert "dropped_features" not in result.obsm
+    for outline in json.loads((folder / "regions.geojson").read_text())["features"]:
+        pixels = result.obsm["spatial"][result.obs["region"] == outline["properties"]["metadata"]["region"]] / 0.2125
+        assert shapely.intersects_xy(shapely.geometry.shape(outline["geometry"]), pixels).all()

@@ -1,4 +1,4 @@
-"""Values at their places on the tissue, with true proportions and y pointing down as in an image."""
+"""Values at their places on the tissue, with true proportions. y points down, as in an image, unless oriented."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
@@ -76,6 +76,11 @@ def bounds(xy: Array) -> tuple[Array, Array]:
     return np.array([np.nanmin(axis) for axis in xy.T]), np.array([np.nanmax(axis) for axis in xy.T])
 
 
+def orient(ax: Axes, y_up: bool) -> None:
+    """Turn a finished map the way its instrument's maker shows it. The scale bar comes after."""
+    ax.yaxis.set_inverted(not y_up)
+
+
 def scale_bar(ax: Axes, microns_per_unit: float | None) -> None:
     """Below the map, of a round length. Without a known scale there is none."""
     if not microns_per_unit:
@@ -83,7 +88,8 @@ def scale_bar(ax: Axes, microns_per_unit: float | None) -> None:
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     most = (right - left) * microns_per_unit / 4
     length = max(n for n in np.array([1, 2, 5]) * 10 ** np.floor(np.log10(most)) if n <= most)
-    gap, end = 0.04 * max(right - left, bottom - top), left + length / microns_per_unit
+    gap = np.copysign(0.04 * max(right - left, abs(bottom - top)), bottom - top)
+    end = left + length / microns_per_unit
     ax.add_collection(LineCollection([[(left, bottom + gap), (end, bottom + gap)]], colors="black"), autolim=False)
     ax.text(
         end, bottom + gap, f" {length / 1000:g} mm" if length >= 1000 else f" {length:g} µm", va="center", fontsize=8
