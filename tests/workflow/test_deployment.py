@@ -4,10 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import anndata
+import pandas as pd
 import pytest
-from helpers import ROOT, small_table
+from helpers import ROOT, small_table, write_sheet
 from sklearn.metrics import adjusted_rand_score
 
 import regionwise as rw
@@ -15,6 +17,10 @@ from regionwise.io.tsv import read_tsv
 from regionwise.studies.benchmarks.cost import export
 
 pytestmark = pytest.mark.slow
+
+# The tests of what most depends on anndata and pandas, and what those tests need.
+VERSION_BOUND = "tests/io", "tests/api", "tests/plot", "tests/test_genes.py"
+TEST_TOOLS = "hypothesis", "openpyxl", "playwright", "pyimzml", "pytest", "pytest-xdist", "scanpy"
 
 needs_uv = pytest.mark.skipif(not shutil.which("uv"), reason="needs uv on the PATH")
 
@@ -75,6 +81,32 @@ def test_a_wheel_runs_the_demo_and_a_reinstall_from_git_reruns_nothing(checkout,
     assert "Nothing to be done" in call(regionwise, "run", cwd=empty)
     call(regionwise, "run", "results/samples/demo/regions.tsv", "--configfile", "mist.yaml", cwd=empty)
     assert "isolated" in set(read_tsv(empty / "results/samples/demo/regions.tsv")["region"])
+
+
+@needs_uv
+@pytest.mark.parametrize(("python", "resolution"), [("python3.11", "lowest-direct"), ("python3.14", "highest")])
+def test_a_wheel_works_with_the_oldest_and_the_newest_libraries(data, tmp_path, empty, python, resolution):
+    if not shutil.which(python):
+        pytest.skip(f"needs {python} on the PATH")
+    call("uv", "build", "--wheel", "--out-dir", tmp_path, cwd=ROOT)
+    [wheel], environment = tmp_path.glob("*.whl"), tmp_path / "env"
+    call("uv", "venv", "--python", shutil.which(python), environment, cwd=empty)
+    # Outside the checkout, its pins do not apply. The wheel's own requirements are named, so that they count as direct.
+    unpinned = "uv", "pip", "install", "--compile-bytecode", "--python", environment
+    requirements = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    call(*unpinned, "--resolution", resolution, wheel, *requirements, cwd=empty)
+
+    demo = pd.read_csv(ROOT / "config/demo.tsv", sep="\t").to_dict("records")
+    sheet = write_sheet(empty / "samples.tsv", *demo, {"sample": "melanoma", "path": data / "melanoma/raw.csv"})
+    call(environment / "bin/regionwise", "run", "--cores", "2", "--config", f"samples={sheet}", cwd=empty)
+    for sample in ("demo", "demo_msi"):
+        regions = read_tsv(empty / f"results/samples/{sample}/regions.tsv").query("region != 'filtered'")
+        assert adjusted_rand_score(regions["label"], regions["region"]) > 0.8
+    assert "Melanocytic cells" in (empty / "results/samples/melanoma/report.html").read_text()
+
+    (empty / "installed.txt").write_text(call("uv", "pip", "freeze", "--quiet", "--python", environment, cwd=empty))
+    call(*unpinned, "--constraint", "installed.txt", *TEST_TOOLS, cwd=empty)
+    call(environment / "bin/pytest", "--numprocesses=0", "--basetemp", tmp_path / "inner", *VERSION_BOUND, cwd=ROOT)
 
 
 @needs_uv

@@ -9,7 +9,7 @@ from anndata.utils import make_index_unique
 from scipy import sparse
 
 from regionwise.api.dropped import with_dropped
-from regionwise.api.state import is_background, is_counts, raw_values, record, unit_of
+from regionwise.api.state import is_background, is_counts, raw_values, record, require_preprocessed, unit_of
 from regionwise.arrays import Array, Sparse, detections, scale_rows, totals
 from regionwise.cohort import absence
 from regionwise.cohort.matching import match_genes, match_ions
@@ -23,6 +23,7 @@ def pool(samples: Mapping[str, AnnData]) -> AnnData:
     if len({is_counts(adata) for adata in parts}) != 1:
         raise InputError("a joint run needs samples that are all transcriptomics or all mass spectrometry")
     for adata in parts:
+        require_preprocessed(adata)
         raw_values(adata)
     values, tables = zip(*map(with_dropped, parts), strict=True)
     matches = (match_genes if is_counts(parts[0]) else match_ions)(tables)

@@ -35,12 +35,12 @@ def modelled_values(adata: AnnData) -> Sparse:
 
 def raw_values(adata: AnnData) -> Sparse:
     """`X`, unless it has been transformed in place since it was preprocessed, as scanpy's functions do."""
-    require_preprocessed(adata)
     rows = slice(None, None, 1 + adata.n_obs // _PROBES)
-    probes, scaled = (sparse.csr_matrix(values[rows]) for values in (adata.X, adata.layers["cpm"]))
+    probes = sparse.csr_matrix(adata.X[rows])
     if is_counts(adata):
         is_raw = np.all((probes.data >= 0) & (probes.data == np.round(probes.data)))
     else:
+        scaled = sparse.csr_matrix(adata.layers["cpm"][rows])
         back = scale_rows(scaled, totals(probes, axis=1) / totals(scaled, axis=1).clip(1e-30))
         is_raw = abs(back - probes).sum() <= 1e-3 * abs(probes).sum()
     if not is_raw:

@@ -23,7 +23,8 @@ def read_cell_types(path: Path) -> pd.DataFrame:
         rows = pd.DataFrame(read_gmt(path).items(), columns=["name", "gene"])
     else:
         rows = _table(path)
-    rows = rows.reindex(columns=["name", "gene", "source", "species"]).explode("gene").fillna("").astype(str)
+    rows = rows.reindex(columns=["name", "gene", "source", "species"]).explode("gene")
+    rows = rows.astype(object).where(rows.notna(), "").astype(str)
     rows = rows[(rows["name"] != "") & ~rows["gene"].str.casefold().isin(MISSING)]
     if rows.empty:
         raise InputError(f"{path} lists no gene")

@@ -23,7 +23,7 @@ def write_additions(adata: AnnData, path: AnyPath, stages: Iterable[str], arrays
     """What these stages recorded, and the arrays whose names start with `arrays`, without the sample's own values."""
 
     def own(parts: Mapping[str, Any]) -> dict[str, Any]:
-        return {name: part for name, part in parts.items() if name.startswith(arrays)}
+        return {name: part for name, part in parts.items() if name and name.startswith(arrays)}  # X is the layer None
 
     additions = {side: own(getattr(adata, side)) for side in _SIDES}
     # Millions of spots' names take longer to read than all the rest.

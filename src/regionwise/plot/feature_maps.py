@@ -41,7 +41,7 @@ def _maps(adata: AnnData, borders: Outlines, is_counts: bool, scale: float | Non
     """The chosen features or, with none chosen, the best marker of each of the largest regions."""
     roles = adata.var["role"].astype(str)
     drawn = list(roles.index[roles == "chosen"]) or list(roles.drop_duplicates().index[:_MAX_MARKERS])
-    layers = {"measured": adata.X} | dict(adata.layers)
+    layers = {"measured": adata.X} | ({"denoised": adata.layers["denoised"]} if "denoised" in adata.layers else {})
     xy = adata.obsm["spatial"]
     if len(xy) > 4 * _TILES:  # the logarithm of one shallow bin shows little
         tile = tiles(xy, np.sqrt(len(xy) / _TILES) * pitch(xy))
