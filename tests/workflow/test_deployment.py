@@ -20,7 +20,7 @@ pytestmark = pytest.mark.slow
 
 # The tests of what most depends on anndata and pandas, and what those tests need.
 VERSION_BOUND = "tests/io", "tests/api", "tests/plot", "tests/test_genes.py"
-TEST_TOOLS = "hypothesis", "openpyxl", "playwright", "pyimzml", "pytest", "pytest-xdist", "scanpy"
+TEST_TOOLS = "hypothesis", "openpyxl", "playwright", "pyimzml", "pytest", "pytest-xdist", "scanpy>=1.11"
 
 needs_uv = pytest.mark.skipif(not shutil.which("uv"), reason="needs uv on the PATH")
 
