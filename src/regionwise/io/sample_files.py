@@ -4,9 +4,10 @@ Archives and instruments add text before and after a file's usual name, and gzip
 study in one folder. What is left of a name without the platform's own words is the file's tag, and tells its sample.
 """
 
+import os
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from regionwise.errors import InputError, examples
@@ -97,15 +98,18 @@ def counts_in(folder: Path) -> list[Path]:
 
 
 def holds_counts(path: Path) -> bool:
-    """A folder does if it is a Matrix Market folder under the platform's name for one."""
-    return any(is_named(path, name) for name in _COUNTS) and (path.is_file() or bool(named(path, ".mtx")))
+    return any(is_named(path, name) for name in _COUNTS) and _has_matrix(path)
+
+
+def _has_matrix(path: Path) -> bool:
+    """A folder may have a matrix's name and hold something else."""
+    return path.is_file() or bool(named(path, ".mtx"))
 
 
 def _samples(folder: Path) -> dict[Tag, Path]:
     samples: dict[Tag, Path] = {}
-    listed = list(filter(holds_counts, _listed(folder)))
     for name in _COUNTS:
-        found = {tag_of(path.name): path for path in reversed(listed) if is_named(path, name)}
+        found = {tag_of(path.name): path for path in reversed(named(folder, name)) if _has_matrix(path)}
         if samples:  # an unpacked archive has lost the tag that the file beside it has
             found.pop((), None)
         samples = found | samples
@@ -113,8 +117,15 @@ def _samples(folder: Path) -> dict[Tag, Path]:
 
 
 def named(folder: Path, *names: str) -> list[Path]:
-    listed = _listed(folder)
-    return [path for name in names for path in listed if is_named(path, name)]
+    """The plainest names first, and without the hidden twins that macOS leaves in archives."""
+    listed = frozenset(os.listdir(folder) if folder.is_dir() else ())  # noqa: PTH208 (a study has thousands of files)
+    return [path for name in names for own in _matching(listed, name) if is_named(path := folder / own, name)]
+
+
+@lru_cache(maxsize=256)
+def _matching(listed: frozenset[str], name: str) -> list[str]:
+    found = (own for own in listed if not own.startswith(".") and _pattern(name).fullmatch(own))
+    return sorted(found, key=lambda own: (len(own), own))
 
 
 def is_named(path: Path, name: str) -> bool:
@@ -129,12 +140,6 @@ def _pattern(name: str) -> re.Pattern[str]:
     stem, dot, ending = name.rpartition(".") if "." in name else (name, "", "")
     after = "([-_. ].*)?" if stem else ""
     return re.compile(rf".*{re.escape(stem)}{after}{re.escape(dot + ending)}(\.gz)?", re.IGNORECASE)
-
-
-def _listed(folder: Path) -> list[Path]:
-    """The plainest names first, and without the hidden twins that macOS leaves in archives."""
-    paths = (path for path in folder.iterdir() if not path.name.startswith(".")) if folder.is_dir() else ()
-    return sorted(paths, key=lambda path: (len(path.name), path.name))
 
 
 @cache
