@@ -61,7 +61,7 @@ enrichment:
   synonyms: true # a gene set may name a gene by a former symbol or an alias
 
 identities: # of ions, if compounds are given
-  polarity: null # or positive, or negative; null takes the file's word
+  polarity: null # or positive, or negative; null takes the file's word, or clear evidence in the masses
   ppm: 5
   adducts: [] # such as ["+H", "+K"]; by default, all the common ones
 

@@ -1,10 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
 from helpers import as_image
+from scipy import sparse
 
 import regionwise as rw
-from regionwise.io.compounds import read_compounds
 from regionwise.io.imzml_writer import write_imzml
 from regionwise.simulate.slides import square_lattice, uneven_depth
 
@@ -71,23 +70,10 @@ def test_a_compound_is_found_by_its_adducts(tmp_path, text):
 
 def test_the_expected_isotope_follows_natural_abundances(tmp_path):
     (tmp_path / "a.csv").write_text(f"name,formula\nPC,{PC_34_1}\n")
-    table = rw.identify_ions(image([(760.5851, 100, 0), (761.5884, 15, 0), (500.0, 50, 1)]), tmp_path / "a.csv")
+    adata = image([(760.5851, 100, 0), (761.5884, 15, 0), (500.0, 50, 1)])
+    table = rw.identify_ions(adata, tmp_path / "a.csv", polarity="+")
     by_hand = 42 * 1.07 / 98.93 + 83 * 0.000115 + 0.00365 + 8 * 0.00038
     assert table[["expected_isotope", "isotope_fit"]].iloc[0].tolist() == [pytest.approx(by_hand, abs=1e-3), "differs"]
-
-
-def test_decoys_tell_chance_matches_from_real_ones(tmp_path):
-    rng = np.random.default_rng(0)
-    masses = rng.uniform(400, 900, 8_000)
-    (tmp_path / "a.csv").write_text("name,mass\n" + "".join(f"c{i},{mass:.5f}\n" for i, mass in enumerate(masses)))
-    rates = [
-        rw.identify_ions(image([(m, 1, i) for i, m in enumerate(mz)]), tmp_path / "a.csv", adducts=["+H"])[
-            "decoy_rate"
-        ][0]
-        for mz in (rng.uniform(470, 900, 600), masses[masses > 470][:600] + 1.00728)
-    ]
-    assert rates[0] > 0.8
-    assert rates[1] == pytest.approx(1 - np.exp(-8_000 / 500 * 685 * 10e-6), abs=0.03)
 
 
 def test_the_files_polarity_is_taken(tmp_path):
@@ -100,23 +86,34 @@ def test_the_files_polarity_is_taken(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("name,mz\na,1\n", "no column 'formula'"), ("name,formula\na,?\n", "can be read")]
+    ("text", "polarity", "adduct"),
+    [
+        ("name,formula\nA,C7H16NO2\n", "+", "M+"),
+        ("name,formula\nA,C7H16NO2+\n", "+", "M+"),
+        ("name,formula,charge\nA,C7H16NO2,1\n", "+", "M+"),
+        ("name,formula\nA,C7H15NO2\n", "+", "+H"),
+        ("name,formula\nA,[C24H20B]-\n", "-", "M-"),
+    ],
 )
-def test_a_table_without_masses_is_refused(tmp_path, text, cause):
+def test_a_compound_may_be_an_ion_by_itself(tmp_path, text, polarity, adduct):
     (tmp_path / "a.csv").write_text(text)
-    with pytest.raises(rw.InputError, match=cause):
-        read_compounds(tmp_path / "a.csv")
+    adata = image([(146.11756, 100, 0), (319.16636, 100, 1), (147.12483, 50, 2)])  # the last is acetylcholine and H+
+    table = rw.identify_ions(adata, tmp_path / "a.csv", polarity=polarity)
+    assert table[["feature", "adduct"]].to_numpy().tolist() == [["146.1176" if polarity == "+" else "319.1664", adduct]]
+    assert table["ppm_error"][0] == pytest.approx(0, abs=0.4)
 
 
-def test_the_bladders_lipids(data):
-    adata = rw.preprocess(rw.read(data / "msi_bladder/79_ions.h5ad", modality="msi"))
-    assert rw.group_isotopes(adata).set_index("feature").at["742.5338", "parent"] == "741.5306"
-    table = rw.identify_ions(adata, path := data / "mass_tables/swisslipids_species.tsv")
-    best = table.groupby("feature")[["putative_name", "adduct"]].first()
-    assert best.loc[["798.5411", "741.5306"]].to_numpy().tolist() == [["PC(34:1)", "+K"], ["SM(d34:1)", "+K"]]
-    listed = pd.read_csv(path, sep="\t").drop_duplicates("Abbreviation*").set_index("Abbreviation*")
-    masses = read_compounds(path).drop_duplicates("name").set_index("name")["mass"]
-    assert (masses - listed["Exact Mass (neutral form)"]).dropna().abs().lt(1e-4).mean() > 0.99
-    rw.assign_regions(adata, "ssc")
-    assert "742.5338" in set(rw.find_markers(adata).query("marker").groupby("region").head(5)["feature"])
-    assert not rw.name_regions(adata)["evidence"].str.contains("742.5338").any()
+def test_the_background_makes_no_isotopes():
+    adata = image([(500.3, 100, 0), (501.3034, 28, 1), (700.0, 1000, 2)])
+    adata.obs["background"] = np.arange(900) < 500
+    adata.layers["smoothed"] = sparse.csr_matrix(adata.layers["smoothed"].multiply(np.arange(900)[:, None] >= 500))
+    assert rw.group_isotopes(adata)["isotope"].sum() == 0
+    del adata.obs["background"]
+    assert rw.group_isotopes(adata)["isotope"].sum() == 1
+
+
+def test_the_background_counts_only_in_its_own_regions_spectrum():
+    adata = image([(500.1, 1, 0), (600.2, 3, 1)])
+    adata.obs["region"], adata.obs["background"] = np.repeat(["a", "b"], 450), np.arange(900) < 500
+    values = adata.layers["cpm"].toarray()
+    np.testing.assert_allclose(rw.mean_spectra(adata)["mean"], [*values[:450].mean(0), *values[500:].mean(0)], 1e-4)

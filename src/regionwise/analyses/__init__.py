@@ -92,7 +92,7 @@ ANALYSES = {
         _run("identities"),
         "Putative identities",
         ("identities",),
-        {"identities": _figure("identity_errors:draw", "Matches beside those of decoy adducts, and their errors.")},
+        {"identities": _figure("identity_errors:draw", "The best identity of each ion: its adduct and its error.")},
         settings=("identities",),
         files=("compounds",),
         modalities=("msi",),

@@ -2,34 +2,48 @@
 
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from regionwise.api.findings import Findings
+from regionwise.api.ions import PASSING_FDR
 from regionwise.palette import BLUE, GREY
-from regionwise.plot.style import MARKERS, panels, public, say
+from regionwise.plot.style import panels, public, say
 
 
 def draw(findings: Findings) -> Figure:
+    if not findings.adata.uns["regionwise"].get("identities", {}).get("polarity"):
+        return _only("Identities need a table of compounds and a polarity.")
     return identities(findings.tables["identities"])
+
+
+def _only(message: str) -> Figure:
+    figure, [ax] = panels(1, 1, 4, 1.2)
+    say(ax, message)
+    return figure
 
 
 @public
 def identities(table: pd.DataFrame) -> Figure:
-    """For a table from `regionwise.identify_ions`: each adduct's matches beside its decoys', and the mass errors."""
+    """For a table from `regionwise.identify_ions`: the adduct and the mass error of each ion's best identity."""
     if table.empty:
-        figure, [ax] = panels(1, 1, 4, 1.2)
-        say(ax, "No ion was matched to a compound.")
-        return figure
-    figure, (bars, errors) = panels(2, 2, 6, 3.2)
-    adducts = table.groupby("adduct").agg(ions=("feature", "nunique"), rate=("decoy_rate", "first"))
-    adducts = adducts.sort_values("ions", ascending=False)
-    bars.bar(adducts.index, adducts["ions"], color=BLUE, label="matched")
-    bars.bar(adducts.index, adducts["ions"] * adducts["rate"], 0.4, color=GREY, label="expected by chance")
-    bars.set(ylabel="ions", title="Matches by adduct")
-    bars.tick_params("x", labelsize=7)
-    bars.legend()
-    for adduct, marker in zip(adducts.index, MARKERS, strict=False):
-        own = table[table["adduct"] == adduct]
-        errors.plot(own["feature"].astype(float), own["ppm_error"], marker, markersize=3, label=adduct)
-    errors.set(xlabel="m/z", ylabel="error (ppm)", title="Mass errors")
-    errors.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        return _only("No ion was matched to a compound.")
+    figure, (bars, errors) = panels(2, 2, 5.6, 3.2)
+    best = table[table["best"]]
+    passes = best["fdr"] <= PASSING_FDR
+    groups = {
+        f"FDR of {PASSING_FDR} or less": (best[passes], BLUE, "o"),
+        "higher FDR" if best["fdr"].notna().any() else "no FDR": (best[~passes], GREY, "x"),
+    }
+    below = 0 * best["adduct"].value_counts()
+    for label, (ions, colour, marker) in groups.items():
+        if len(ions):
+            counts = ions["adduct"].value_counts().reindex(below.index, fill_value=0)
+            bars.bar(below.index, counts, bottom=below, color=colour, label=label)
+            errors.plot(ions["feature"].astype(float), ions["ppm_error"], marker, color=colour, markersize=3.5)
+            below += counts
+    bars.set(ylabel="ions", title="Best identities by adduct", ylim=(0, 1.2 * below.max()))
+    bars.yaxis.set_major_locator(MaxNLocator(integer=True))
+    bars.legend(loc="upper right", ncols=2)
+    errors.axhline(0, color=GREY, linewidth=0.5, zorder=0)
+    errors.set(xlabel="m/z", ylabel="error (ppm)", title="Their mass errors")
     return figure
