@@ -48,7 +48,11 @@ _VIEWS = {
     "spatial_features_by_region": _View("region feature score p_adjusted pattern"),
     "border_features": _View("region neighbour feature kind log2_fold_change p_adjusted"),
     "ions": _View("feature identity identity_fdr parent_ion isotope charge ratio correlation pattern"),
-    "identities": _View("feature putative_name formula adduct ppm_error isotope_fit decoy_rate"),
+    "identities": _View(
+        "feature putative_name adduct fdr formula ppm_error isotope_fit other_adducts isomers",
+        "best",
+        "which are isomers and less likely matches",
+    ),
     "conditions": _View(
         "region feature condition reference log2_fold_change p_adjusted test",
         unlisted="was measured, but is too faint to be compared.",
