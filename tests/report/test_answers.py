@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from anndata import AnnData
-from helpers import as_adata, as_image, choose, downloaded, press, settle, show, tooltip_at
+from helpers import as_adata, as_image, choose, downloaded, press, settle, show, titles, tooltip_at
 
 import regionwise as rw
 from regionwise.analyses.cohort import analyse
@@ -134,6 +134,8 @@ def test_what_was_not_tested_is_not_said_to_have_shown_nothing(write_page, open_
     assert "No markers were tested, since there is only one region." in page.inner_text("main")
     assert show(page, "g1") == "g1 was measured, but not tested as a marker, since there is only one region."
     assert "Markers: not tested" in choose(page, "1")
+    assert page.inner_text("#names tr:last-child").endswith("Unnamed\tNot tested.")
+    assert titles(page) == {"1": 144}
     assert "All 40 genes were tested, and none was found to vary" in page.inner_text("main")
 
     page = open_page(write_page(noise(5)[:12].copy(), 1))

@@ -19,7 +19,7 @@ from regionwise.report.feature_values import feature_values
 from regionwise.report.packing import DIGITS, Pack, image_address
 from regionwise.report.pages import write_page
 from regionwise.report.places import Places
-from regionwise.report.region_layers import region_layers
+from regionwise.report.region_layers import NO_MARKERS, region_layers
 from regionwise.report.tables import packed_table
 from regionwise.report.untested import untested
 
@@ -29,6 +29,8 @@ _MOST_BYTES, _LEAST_ROOM = 52e6, 10e6  # of a page, but for tables and figures; 
 def overview(findings: Findings, title: str, data: str) -> dict[str, Any]:
     """`data` names the input."""
     adata, names = findings.adata, findings.tables["region_names"]
+    if findings.tables["markers"].empty:
+        names = names.assign(name=names["name"].replace(NO_MARKERS, "Unnamed"), evidence="Not tested.")
     return {
         "sample": title,
         "data": data,

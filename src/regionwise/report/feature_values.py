@@ -70,7 +70,7 @@ def feature_values(
         else [adata.layers["cpm"]]
     )
     measured, wanted = _Measured(list(map(sparse.csr_matrix, parts)), counts), _by_interest(findings)
-    about: dict[str, Any] = {"unit": UNITS[counts], "kept": adata.n_vars, "has_denoised": has_denoised(adata)}
+    about: dict[str, Any] = {"unit": _unit(adata), "kept": adata.n_vars, "has_denoised": has_denoised(adata)}
     if counts:
         depth = totals(adata.X, axis=1)
         about["depth"] = pack.whole(depth if places.tile is None else np.bincount(places.tile, depth))
@@ -87,6 +87,12 @@ def feature_values(
     n_held = int(np.count_nonzero(held < adata.n_vars))
     n_denoised = n_held if "model" in about else len(about.get("denoised", ()))
     return about | {"catalogue": pack.json(catalogue), "held": n_held, "held_denoised": n_denoised}
+
+
+def _unit(adata: AnnData) -> str:
+    """Unless each spectrum was scaled by its own sum, only the mean spectrum sums to 100."""
+    scaled_by = adata.uns["regionwise"].get("qc", {}).get("normalisation", "tic")
+    return UNITS[is_counts(adata)] if scaled_by == "tic" else "% of the mean ion current"
 
 
 def _by_interest(findings: Findings) -> Array:

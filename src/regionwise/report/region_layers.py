@@ -12,6 +12,8 @@ from regionwise.palette import PALETTE, colours, tree_colours
 from regionwise.report.packing import Pack
 from regionwise.report.places import Places
 
+NO_MARKERS = "No markers"
+
 
 def region_layers(findings: Findings, places: Places, pack: Pack) -> dict[str, Any]:
     adata, tree = findings.adata, findings.tables["region_tree"]
@@ -21,6 +23,8 @@ def region_layers(findings: Findings, places: Places, pack: Pack) -> dict[str, A
     outside = [
         {"region": name, "parent": "", "spots": int(sizes[name])} for name in (ISOLATED, UNASSIGNED) if sizes.get(name)
     ]
+    # That a region has no markers is no name to keep through edits, after which it may have some.
+    tree = tree.assign(name=tree["name"].mask(tree["name"].str.startswith(NO_MARKERS), ""))
     nodes = tree[["region", "parent", "spots", "name", "evidence", "cell_type"]].to_dict("records")
     nodes += [node | {"name": node["region"], "is_rest": True} for node in outside]
     names, palette = [node["region"] for node in nodes], tree_colours([(n["region"], n["parent"]) for n in nodes])

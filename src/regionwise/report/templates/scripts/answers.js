@@ -78,7 +78,8 @@ async function missing({ typed, isKnown, nearest }) {
   const alike = await namesWith(typed);
   const hint = alike.length ? [" Names that contain it: ", ...some(alike, ({ name }) => featureLink(name)), "."] : [];
   if (!is_counts) return [whyNoCompound(typed), ...hint];
-  if (!isKnown) return [`No gene of ${place} has the name ${quoted(typed)}.`, ...hint];
+  const rare = isSample ? "" : ` A gene that too few ${payload.unit} have is left out of it.`;
+  if (!isKnown) return [`No gene of ${place} has the name ${quoted(typed)}.${rare}`, ...hint];
   if (isSample) return [`${typed} was not measured in this sample: its input does not list that gene.`, ...hint];
   return [`${typed} is not in the joint run: too few ${payload.unit} have it, or no sample lists it.`, ...hint];
 }
@@ -102,7 +103,7 @@ export const asMarker = (cut) => async (name) => {
     ? `is a marker of ${regions.length > 1 ? "regions" : "region"} ${regions.map((own) => named(own, cut)).join(", ")}`
     : `was measured, but is not ${held === total ? "a marker" : "among the leading markers"} of any region`;
   const finer = parts.length
-    ? ` Within those regions, it marks ${parts.map((own) => named(own, cut)).join(", ")}.`
+    ? ` Among subregions, it marks ${parts.map((own) => named(own, cut)).join(", ")}.`
     : "";
   const caution = showsTree(cut) || cut === edits.cut ? "" : " The level that is shown has other regions.";
   return `${role}${whose}.${finer}${caution}`;

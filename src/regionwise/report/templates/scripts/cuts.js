@@ -101,4 +101,5 @@ export const computedCut = remembered(async (id) => {
 const isGiven = (node) => !node.is_rest && !/^\d+[a-z]{0,3}$/.test(node.region);
 
 /** The key, and the node's suggested name if it has one. */
-export const titleOfNode = (key, node) => (node && !node.is_rest && !isGiven(node) ? `${key}: ${node.name}` : key);
+export const titleOfNode = (key, node) =>
+  node?.name && !node.is_rest && !isGiven(node) ? `${key}: ${node.name}` : key;

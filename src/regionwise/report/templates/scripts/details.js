@@ -37,7 +37,7 @@ async function findings({ node, key, title }) {
       ? "Download the regions and run again to get them."
       : "Set regions.n_regions to get them.";
     const name = title === key ? "" : " Its name was suggested before your edits.";
-    return [element("p", { className: "warning" }, `No markers have been computed for this region.${name} ${advice}`)];
+    return [element("p", { className: "warning" }, `No markers have been computed for this region. ${advice}${name}`)];
   }
   if (node.is_rest) return [];
   const own = async (table) => (await rowsOf(table)).filter((row) => row.region === node.region && !row.direction);
