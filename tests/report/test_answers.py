@@ -144,7 +144,9 @@ def test_what_was_not_tested_is_not_said_to_have_shown_nothing(write_page, open_
     adata.obs["part"] = np.where(np.arange(144) < 24, "Rim", "Core")
     page = open_page(write_page(adata, "part"))
     assert "Every region was tested, and no marker was found." in page.inner_text("main")
-    assert "Not tested, with fewer than 40 spots of tissue away from a boundary: region Rim." in page.text_content("#within")
+    assert "Not tested, with fewer than 40 spots of tissue away from a boundary: region Rim." in page.text_content(
+        "#within"
+    )
     assert "No pattern was found within the regions that were tested." in page.text_content("#within")
 
 

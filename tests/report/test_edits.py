@@ -147,6 +147,23 @@ def test_a_lasso_holds_what_shapely_says_that_it_encloses(report, slide):
         assert (found == shapely.contains_xy(faces, xy))[is_clear].mean() > 0.998
 
 
+@pytest.mark.parametrize("y_up", [False, True])
+def test_a_lasso_that_overshoots_on_tiles_is_read_back_whole(slide, write_page, open_page, tmp_path, monkeypatch, y_up):
+    monkeypatch.setattr("regionwise.report.places._MOST_PLACES", 0)
+    monkeypatch.setattr("regionwise.report.places._MOST_TILES", 300)
+    slide.uns["regionwise"]["y_up"] = y_up
+    page, sizes = open_page(write_page(slide, "label")), []
+    for end in (1, 2):
+        points = [(across, down - 0.24) for across, down in turns(0, end)]
+        draw_through(page, [points[0], *points])
+        sizes.append(legend(page)["New" if end == 1 else "New (2)"])
+    adata = rw.preprocess(slide)
+    rw.assign_regions(adata, downloaded(page, "#download", tmp_path))
+    heights = adata.obsm["spatial"][adata.obs["region"] == "New (2)", 1]
+    assert len(heights) == sizes[0] == sizes[1] > 50
+    assert (heights.mean() > 13) == y_up
+
+
 def test_names_outlast_edits_and_are_read_back_as_they_were_seen(report, slide, tmp_path):
     page = report()
     left, right = titles(page)

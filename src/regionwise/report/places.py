@@ -32,8 +32,8 @@ class Places:
 
     @classmethod
     def of(cls, adata: AnnData) -> "Places":
-        is_joint = adata.uns["regionwise"].get("is_joint")
-        xy, captions = _side_by_side(adata) if is_joint else (np.asarray(adata.obsm["spatial"], np.float64), [])
+        xy = np.asarray(adata.obsm["spatial"], np.float64) * (1, _y_sign(adata))
+        xy, captions = _side_by_side(xy, adata.obs["sample"]) if adata.uns["regionwise"].get("is_joint") else (xy, [])
         lattice = find_lattice(xy)
         if len(xy) <= _MOST_PLACES:
             return cls(xy, lattice, captions, np.arange(len(xy)))
@@ -59,6 +59,7 @@ class Places:
             "origin": low.tolist(),
             "extent": (high - low).tolist(),
             "step": step,
+            "y_sign": _y_sign(adata),
             "spacing": disc_width(self.lattice),
             "square": self.lattice.kind == "square" and (self.tile is not None or not is_counts(adata)),
             "microns": scale_of(adata),
@@ -75,9 +76,14 @@ class Places:
         return about | {"key": pack.digest([about["xy"], about["ids"]], about["origin"], step)}
 
 
-def _side_by_side(pooled: AnnData) -> tuple[Array, list[dict[str, Any]]]:
+def _y_sign(adata: AnnData) -> int:
+    """On the page y runs down, so it is negated where the instrument's maker draws it upwards."""
+    return -1 if adata.uns["regionwise"].get("y_up") else 1
+
+
+def _side_by_side(xy: Array, samples: pd.Series) -> tuple[Array, list[dict[str, Any]]]:
     """In a grid. Each sample may have a unit of its own, so all are given the same spacing."""
-    xy, (owners, names) = np.array(pooled.obsm["spatial"], np.float64), pd.factorize(pooled.obs["sample"])
+    xy, (owners, names) = xy.copy(), pd.factorize(samples)
     for owner in range(len(names)):
         own = xy[owners == owner]
         xy[owners == owner] = (own - own.min(axis=0)) / find_lattice(own).spacing

@@ -102,9 +102,7 @@ export const asMarker = (cut) => async (name) => {
   const role = regions.length
     ? `is a marker of ${regions.length > 1 ? "regions" : "region"} ${regions.map((own) => named(own, cut)).join(", ")}`
     : `was measured, but is not ${held === total ? "a marker" : "among the leading markers"} of any region`;
-  const finer = parts.length
-    ? ` Among subregions, it marks ${parts.map((own) => named(own, cut)).join(", ")}.`
-    : "";
+  const finer = parts.length ? ` Among subregions, it marks ${parts.map((own) => named(own, cut)).join(", ")}.` : "";
   const caution = showsTree(cut) || cut === edits.cut ? "" : " The level that is shown has other regions.";
   return `${role}${whose}.${finer}${caution}`;
 };

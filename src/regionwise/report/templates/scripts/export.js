@@ -2,7 +2,7 @@
 
 import { payload } from "blobs";
 import { download, fileName } from "dom";
-import { ids, n, spacing, tiles, xs, ys } from "places";
+import { ids, n, spacing, tiles, xs, ySign, ys } from "places";
 
 export const exportName = `${fileName(`${payload.sample}_regions`)}.${tiles ? "geojson" : "tsv"}`;
 
@@ -29,7 +29,7 @@ function outlines({ codes, regions }) {
     while (codes[last + 1] === codes[first] && row(last + 1) === row(first) && column(last + 1) === column(last) + 1)
       last++;
     const [x0, x1] = [column(first) + inset, column(last) + 1 - inset].map((x) => left + x * spacing);
-    const [y0, y1] = [row(first) + inset, row(first) + 1 - inset].map((y) => top + y * spacing);
+    const [y0, y1] = [row(first) + inset, row(first) + 1 - inset].map((y) => ySign * (top + y * spacing));
     const ring = [x0, x1, x1, x0, x0].map((x, corner) => [x, corner === 2 || corner === 3 ? y1 : y0]);
     polygons.get(codes[first]).push([ring]);
   }

@@ -2,7 +2,7 @@
 
 import { payload, remembered, unpack } from "blobs";
 
-export const { n, origin, extent, spacing, tiles } = payload.places;
+export const { n, origin, extent, spacing, tiles, y_sign: ySign } = payload.places;
 
 const { step } = payload.places;
 const steps = await unpack(payload.places.xy);
@@ -16,7 +16,7 @@ export const ids = remembered(() => unpack(payload.places.ids));
 
 export async function nameOf(place) {
   if (!tiles) return (await ids())[place];
-  return `${sizes[place]} ${payload.unit} near x ${xs[place].toFixed(0)}, y ${ys[place].toFixed(0)}`;
+  return `${sizes[place]} ${payload.unit} near x ${xs[place].toFixed(0)}, y ${(ySign * ys[place]).toFixed(0)}`;
 }
 
 /** The nearest place within reach, or -1. */
