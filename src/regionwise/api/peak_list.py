@@ -56,8 +56,8 @@ def all_peaks(adata: AnnData) -> tuple["Peaks", pd.Index]:
     mz = pd.to_numeric(var.index, errors="coerce").to_numpy(np.float64)
     order, pixels = np.argsort(mz)[: np.count_nonzero(np.isfinite(mz))], tissue_pixels(adata)
     scales = totals(adata.layers["cpm"], axis=1) / np.maximum(totals(raw_values(adata), axis=1), 1e-30)
-    values = scale_rows(values, scales)
+    scales = scales.astype(np.float32)
     neighbours = sparse.csr_matrix(graph_of(adata)[pixels].multiply(~is_background(adata)))
-    around = scale_rows(neighbours, 1 / np.maximum(totals(neighbours, axis=1), 1)) @ values
-    images = (part.T.tocsr()[order] for part in (values[pixels], around))
+    means = scale_rows(neighbours, 1 / np.maximum(totals(neighbours, axis=1), 1)) @ sparse.diags(scales)
+    images = (part.T.tocsr()[order] for part in (scale_rows(values[pixels], scales[pixels]), means @ values))
     return Peaks(mz[order], gap_tolerance(adata, mz[order]), *images), var.index[order]
