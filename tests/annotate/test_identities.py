@@ -151,6 +151,12 @@ def test_a_peak_list_that_cannot_support_a_rate_says_why(image, database, name, 
     assert cause in caveat(adata)
 
 
+def test_a_coarse_instrument_is_not_called_miscalibrated(data):
+    adata = rw.preprocess(rw.read(data / "imzml/masspix/cut_masspix.imzML"))
+    assert rw.identify_ions(adata, data / "mass_tables/swisslipids_species.tsv", polarity="+")["fdr"].isna().all()
+    assert "only to about 400 ppm" in caveat(adata)
+
+
 def test_a_handful_of_compounds_gets_no_rate(image, tmp_path):
     table = rw.identify_ions(image, saved(LIPIDS[LIPIDS["formula"] == chosen(80)[0]], tmp_path), polarity="+")
     assert len(table)

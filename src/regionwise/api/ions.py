@@ -11,9 +11,9 @@ from anndata import AnnData
 from scipy import sparse
 
 from regionwise.annotate import isotopes as isotope_search
-from regionwise.api.peak_list import all_peaks, gap_tolerance, masses_of, step_of, tissue_pixels
+from regionwise.api.peak_list import accuracy_of, all_peaks, gap_tolerance, masses_of, step_of, tissue_pixels
 from regionwise.api.state import is_background, record, region_codes
-from regionwise.arrays import Array, group_sums
+from regionwise.arrays import group_sums
 from regionwise.errors import InputError, examples
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ def identify_ions(
     from regionwise.annotate.identities import grouped, identify
     from regionwise.io.compounds import read_compounds
 
-    mz, isotopes = masses_of(adata), group_isotopes(adata) if isotopes is None else isotopes
+    isotopes = group_isotopes(adata) if isotopes is None else isotopes
     if not ppm > 0:
         raise InputError(f"ppm is {ppm}, but must be above 0")
     tried = _adducts(polarity or adata.uns["regionwise"].get("read", {}).get("polarity"), adducts)
@@ -101,7 +101,7 @@ def identify_ions(
     ions = np.flatnonzero(names.isin(isotopes.loc[is_plain, "feature"]) & names.isin(adata.var_names))
     found = identify(peaks, ions, listed, tried, ppm)
     table = found.table.assign(feature=names[found.table["peak"]], polarity=found.polarity)
-    if lack := _why_no_fdr(found, mz[np.isfinite(mz)], step_of(adata), ppm):
+    if lack := _why_no_fdr(found, adata, ppm):
         table["fdr"] = np.nan
         caveat = f"This peak list cannot support a false discovery rate, since {lack}."
     elif not found.has_isotopes:
@@ -147,14 +147,18 @@ def identity_labels(identities: pd.DataFrame, isotopes: pd.DataFrame) -> pd.Data
     return pd.DataFrame({"identity": labels, "identity_fdr": ions["fdr"].to_numpy(float)}, ions["feature"].to_numpy())
 
 
-def _why_no_fdr(found: "Identities", mz: Array, step: float, ppm: float) -> str:
-    if not len(mz):
+def _why_no_fdr(found: "Identities", adata: AnnData, ppm: float) -> str:
+    mz, step = masses_of(adata), step_of(adata)
+    if np.isnan(mz).all():
         return "its features are not named by their m/z"
-    if (error := 1e6 * step / 2 / np.median(mz)) > ppm:
+    if (error := 1e6 * step / 2 / np.nanmedian(mz)) > ppm:
         return (
             f"its m/z values are rounded or binned to {step:.2g}, which moves them by up to {error:,.0f} ppm, while a "
             f"match must lie within {ppm:g}"
         )
+    # The mean of many spectra may be more exact than each, so this is only a reason where it shows.
+    if (accuracy := accuracy_of(adata)) > 2 * ppm and not (found.table["fdr"] <= PASSING_FDR).any():
+        return f"its spectra give m/z only to about {accuracy:,.0f} ppm, while a match must lie within {ppm:g}"
     if abs(found.offset) > ppm:
         return (
             f"it seems miscalibrated: its ions fit the compounds best if they are taken to be {abs(found.offset):.0f} "

@@ -35,10 +35,14 @@ def step_of(adata: AnnData) -> float:
     return max(binned, 10.0**-decimals, grid_step(masses_of(adata)))
 
 
+def accuracy_of(adata: AnnData) -> float:
+    """In ppm: that of a single spectrum, or 0 if the reader could not tell."""
+    return adata.uns["regionwise"].get("read", {}).get("ppm", 0)
+
+
 def gap_tolerance(adata: AnnData, mz: Array) -> Array:
     """In Da: how far the gap between two channels may be off, by the instrument or by their rounded names."""
-    ppm = adata.uns["regionwise"].get("read", {}).get("ppm", 0)
-    return np.maximum(mz * 1e-6 * max(_LEAST_PPM, ppm), step_of(adata))
+    return np.maximum(mz * 1e-6 * max(_LEAST_PPM, accuracy_of(adata)), step_of(adata))
 
 
 def tissue_pixels(adata: AnnData) -> Array:

@@ -15,7 +15,7 @@ from regionwise.arrays import Array
 
 _REACH = 100  # ppm, to which miscalibration is looked for
 _WIDTHS = (0.1, 0.2, 0.4)  # of the errors' distribution, in tolerances
-_OFFSET_COST = 5  # in log likelihood: about the logarithm of the number of offsets that are tried
+_OFFSET_COST = 5  # in log likelihood; twice that beyond the tolerance, where many more offsets are tried
 _ROUNDS, _LAST_ROUNDS = 30, 1000  # the shares of adducts that mimic each other settle slowly
 
 
@@ -73,10 +73,13 @@ def fit_masses(mz: Array, masses: Array, able: dict[str, Array], polarity: str, 
         by_ion = np.bincount(cells[part], ratios, len(mz) * len(able)).reshape(len(mz), len(able))
         return _fit_shares(by_ion[by_ion.any(axis=1)], len(mz), rounds)
 
+    def cost(offset: float) -> float:
+        return _OFFSET_COST * (int(offset != 0) + int(abs(offset) > ppm))
+
     offsets = np.arange(-10 * n_windows, 10 * n_windows + 1) * ppm / 5
-    offset = max(offsets, key=lambda offset: mixture(offset, _WIDTHS[1] * ppm)[0] - _OFFSET_COST * (offset != 0))
+    offset = max(offsets, key=lambda offset: mixture(offset, _WIDTHS[1] * ppm)[0] - cost(offset))
     width = max((share * ppm for share in _WIDTHS), key=lambda width: mixture(offset, width)[0])
-    log_likelihood = mixture(offset, width)[0] - _OFFSET_COST * (offset != 0)
+    log_likelihood = mixture(offset, width)[0] - cost(offset)
     # Where two adducts give the same atoms, the noise in their densities must not decide between them.
     common = pd.Series(density).groupby(near["ion"]).transform("max").to_numpy()
     shares = mixture(offset, width, common, _LAST_ROUNDS)[1]
