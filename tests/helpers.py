@@ -165,6 +165,15 @@ def show(page, text):
     return settle(page).inner_text("#answer")
 
 
+def record_writing(page):
+    """From now on, `written` lists every text that is drawn on a canvas."""
+    page.evaluate("""() => {
+        const { prototype } = CanvasRenderingContext2D, write = prototype.fillText;
+        window.written = [];
+        prototype.fillText = function (text, ...place) { written.push(text); write.call(this, text, ...place); };
+    }""")
+
+
 def downloaded(page, button, folder):
     with page.expect_download() as waiting:
         page.click(button)

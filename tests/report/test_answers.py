@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from anndata import AnnData
-from helpers import as_adata, as_image, choose, downloaded, press, settle, show, titles, tooltip_at
+from helpers import as_adata, as_image, choose, downloaded, press, record_writing, settle, show, titles, tooltip_at
 
 import regionwise as rw
 from regionwise.analyses.cohort import analyse
@@ -107,11 +107,7 @@ def test_an_ion_is_found_by_its_compound_and_shown_with_its_identity(ions, write
             f"m/z 798.541 ({identity}) is a marker of region 1. Putative matches of PC(34:1): "
             "798.541 (+K, FDR 0.05), 782.567 (+Na, FDR 0.5; not accepted as its identity)."
         )
-    page.evaluate("""() => {
-        const { prototype } = CanvasRenderingContext2D, write = prototype.fillText;
-        window.written = [];
-        prototype.fillText = function (text, ...place) { written.push(text); write.call(this, text, ...place); };
-    }""")
+    record_writing(page)
     downloaded(page, "#save", tmp_path)
     assert page.evaluate("written").count(identity) == 2
     assert show(page, "PC(36:1)") == "No ion was matched to a compound with the name “PC(36:1)”."

@@ -6,7 +6,7 @@ import zlib
 import anndata
 import numpy as np
 import pytest
-from helpers import downloaded, draw_around, settle, show, titles, tooltip_at
+from helpers import downloaded, draw_around, record_writing, settle, show, titles, tooltip_at
 from PIL import Image
 
 import regionwise as rw
@@ -107,11 +107,7 @@ def test_the_address_holds_the_view(report):
 
 def test_a_saved_picture_has_the_title_the_map_the_scale_and_the_legend(report, tmp_path):
     page = report()
-    page.evaluate("""() => {
-        const { prototype } = CanvasRenderingContext2D, write = prototype.fillText;
-        window.written = [];
-        prototype.fillText = function (text, ...place) { written.push(text); write.call(this, text, ...place); };
-    }""")
+    record_writing(page)
     pixels = np.asarray(Image.open(downloaded(page, "#save", tmp_path)).convert("RGB"))
     names = [entry.splitlines()[0] for entry in page.locator("#legend .entry").all_inner_texts()]
     assert {"slide: Regions", "Data: slide.h5ad", "500 µm", *names} <= set(page.evaluate("written"))
