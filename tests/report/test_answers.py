@@ -102,7 +102,7 @@ def test_an_ion_is_found_by_its_compound_and_shown_with_its_identity(ions, write
 
     page, identity = open_page(write_page(ions, 2, identify)), "putative PC(34:1) [M+K]+, FDR 0.05"
     assert f"798.541 ({identity})" in choose(page, "1")
-    for typed in ("PC(34:1)", "pc 34:1", "PC(34:1) [M+K]+"):
+    for typed in ("PC(34:1)", "pc 34:1", "PC(34:1) [M+K]+", "PC(34:1)+K"):
         assert show(page, typed) == (
             f"m/z 798.541 ({identity}) is a marker of region 1. Putative matches of PC(34:1): "
             "798.541 (+K, FDR 0.05), 782.567 (+Na, FDR 0.5; not accepted as its identity)."

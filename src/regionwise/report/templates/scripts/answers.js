@@ -62,9 +62,13 @@ async function found({ typed, matches }, role) {
 const noteOn = (feature) => (isKept(feature) ? inBrackets(catalogue.names[feature]) : " (left out of the analysis)");
 
 function toMatch(match) {
-  const isBorne = identityOf(catalogue.names[match.feature]).startsWith(`putative ${match.name} `);
+  const identity = identityOf(catalogue.names[match.feature]);
   const rate = match.fdr ? `FDR ${match.fdr}` : "no FDR could be estimated";
-  return [toFeature(match), ` (${match.adduct}, ${rate}${isBorne ? "" : "; not accepted as its identity"})`];
+  const doubt = identity ? "; another compound is listed first" : "; not accepted as its identity";
+  return [
+    toFeature(match),
+    ` (${match.adduct}, ${rate}${identity.startsWith(`putative ${match.name} `) ? "" : doubt})`,
+  ];
 }
 
 function whyLeftOut() {

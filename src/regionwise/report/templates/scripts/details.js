@@ -10,6 +10,8 @@ import { editControls } from "editor";
 import { labels, labelsIn } from "labels";
 import { rowsOf } from "rows";
 
+const MARKERS = 12;
+
 const line = (heading, ...content) => element("p", {}, element("b", {}, `${heading}: `), ...content);
 
 export async function detailsOf({ cut, chosen }) {
@@ -41,20 +43,13 @@ async function findings({ node, key, title }) {
   }
   if (node.is_rest) return [];
   const own = async (table) => (await rowsOf(table)).filter((row) => row.region === node.region && !row.direction);
-  const markers = (await own(node.parent ? "subregion_markers" : "markers"))
-    .slice(0, 12)
-    .map((row) => element("span", {}, featureLink(row.feature), inBrackets(row.feature)));
+  const markers = (await own(node.parent ? "subregion_markers" : "markers")).map((row) => row.feature);
   const terms = (await own("enrichment")).sort((a, b) => (Number(a.p_adjusted) || 0) - (Number(b.p_adjusted) || 0));
   const parts = nodes.filter(({ parent }) => parent === node.region);
   const toPart = (part) => link(part.region, () => go({ cut: levelId(depthOf(part)), region: part.region }));
   const heading = node.parent ? `Markers within ${node.parent}` : "Markers";
   return [
-    line(
-      heading,
-      ...(markers.length
-        ? listed(markers)
-        : [payload.untested.markers ? "not tested, since this is the only region" : "none found"]),
-    ),
+    line(heading, ...leading(markers)),
     ...(terms.length
       ? [
           line(
@@ -69,4 +64,12 @@ async function findings({ node, key, title }) {
     ...(parts.length ? [line("Parts", ...listed(parts.map(toPart)))] : []),
     ...(node.cell_type ? [element("p", { className: "note" }, node.evidence)] : []),
   ];
+}
+
+/** Ions with identities get a line each. */
+function leading(markers) {
+  if (!markers.length) return [payload.untested.markers ? "not tested, since this is the only region" : "none found"];
+  const [names, more] = [markers.slice(0, MARKERS), markers.length > MARKERS ? " and more" : ""];
+  if (!names.some(inBrackets)) return [...listed(names.map(featureLink)), more];
+  return [...names.map((name) => element("div", {}, featureLink(name), inBrackets(name))), more];
 }

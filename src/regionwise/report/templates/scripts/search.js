@@ -5,13 +5,14 @@ import { catalogue, isKept, MASS } from "catalogue";
 
 const { names } = catalogue;
 const LEAST_PPM = 10;
+const ADDUCT = /(\[M[^\]]*\]|([+-](H2O|NH4|NA|CL|H|K))+)[+-]?(,M\+\d)?$/;
 const exact = new Map(names.map((name, i) => [name, i]).reverse());
 
 /** As `genes.folded`. A compound is the same with its brackets or without, and with an adduct after it. */
 export function folded(name) {
   const upper = name.trim().toUpperCase();
   if (payload.is_counts) return upper.replace(/^(ENS[A-Z]*\d+)\.\d+$/, "$1").replaceAll(".", "-");
-  return upper.replace(/\s*\[M[^\]]*\][+-]?(, M\+\d)?$/, "").replace(/[\s()]/g, "");
+  return upper.replace(/[\s()]/g, "").replace(ADDUCT, "");
 }
 
 export const withoutUnit = (text) =>
