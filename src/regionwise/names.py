@@ -13,6 +13,7 @@ UNASSIGNED = "unassigned"
 FILTERED = "filtered"
 NO_REGION = (ISOLATED, UNASSIGNED, FILTERED)
 NO_LABEL = "no label"
+NO_MARKERS, UNNAMED = "No markers", "Unnamed"  # a region that was tested, and the only one of its sample
 
 
 def region_order(names: Iterable[str]) -> list[str]:

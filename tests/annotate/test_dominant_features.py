@@ -48,6 +48,12 @@ def test_three_genes_that_take_45_percent_change_no_other(n_genes, depth, shape)
     assert all(len(genes - {"g0", "g1", "g2"}) <= 2 for genes in found.values())
 
 
+def test_several_genes_that_take_nearly_everything_change_no_other():
+    counts, xy = uniform(60, 2000, side=12)
+    counts[xy[:, 0] < 6, :8] += 5000
+    assert findings(counts, xy, xy[:, 0] < 6)["markers"] == {f"g{gene}" for gene in range(8)}
+
+
 def test_a_mitochondrial_rim_on_real_spots_changes_no_other_gene(data):
     adata, rng = rw.preprocess(rw.read(data / "visium_breast_crop/eevee.csv.gz")), np.random.default_rng(0)
     xy, mito = adata.obsm["spatial"], is_mitochondrial(adata.var_names)

@@ -245,3 +245,11 @@ def test_a_map_runs_either_way_above_its_scale_bar(y_up):
     maps.scale_bar(ax, 1)
     heights = ax.transData.transform([*XY[np.argsort(XY[:, 1])], ax.texts[0].get_position()])[:, 1]
     assert ((heights[-2] > heights[0]), heights.argmin()) == (y_up, 12)
+
+
+@pytest.mark.parametrize(("write", "y_up"), [(cosmx, True), (xenium, False)])
+def test_maps_run_the_way_their_maker_draws_them(tmp_path, write, y_up):
+    adata = rw.preprocess(rw.read(write(tmp_path / "in")), min_spots=1)
+    adata.obs["region"] = "1"
+    for figure in (rw.plot.regions(adata), rw.plot.features(adata, "Gfap")):
+        assert figure.axes[0].yaxis_inverted() != y_up

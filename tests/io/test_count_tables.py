@@ -6,6 +6,7 @@ import pytest
 from helpers import small_table
 
 import regionwise as rw
+from regionwise.io.text import numbered_lines
 
 TABLE = small_table(side=4, n_genes=5)
 XY = np.array([name.split("x") for name in TABLE.index], dtype=float)
@@ -193,3 +194,9 @@ def test_other_formats_are_named(tmp_path, name, cause):
 def test_genes_that_became_dates_are_pointed_out(tmp_path):
     adata = rw.read(write(tmp_path, TABLE.set_axis(["1-Mar", "MARCH2", "2-Sep", "Sept9", "Dec1"], axis=1).to_csv()))
     assert "2 gene names into dates ('1-Mar', '2-Sep')" in adata.uns["regionwise"]["read"]["notes"][-1]
+
+
+def test_utf_8_with_unusual_characters_is_not_taken_for_windows_text(tmp_path):
+    text = "name,formula,charge\na,C\u2084\u2082H8,\u22121"
+    (path := tmp_path / "a.csv").write_text(text, encoding="utf-8")
+    assert [line for _, line in numbered_lines(path)] == text.splitlines()

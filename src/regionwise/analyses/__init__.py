@@ -43,7 +43,7 @@ ANALYSES = {
         "Regions",
         ("regions", "region_search"),
         {
-            "regions": _figure("region_maps:draw", "The regions and their outlines, numbered by size."),
+            "regions": _figure("region_maps:draw", "The regions and their outlines."),
             "tree": _figure("tree_figure:draw", "The tree of nested regions, beside their maps."),
             "search": _figure("search:draw", "The scores from which the method chose its solution."),
         },

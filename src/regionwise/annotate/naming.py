@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from regionwise.annotate.cell_types import Match
+from regionwise.names import NO_MARKERS
 
 _SHOWN = 6  # genes
 _SAYS_LITTLE = re.compile(r"Gm\d{3}|\w+Rik$|A[CLP]\d{6}|LINC\d|LOC\d|ENS[A-Z]*G\d")
@@ -27,7 +28,7 @@ def suggest_names(
         own, name = markers.get(region, []), kinds[region]
         telling = sorted(own[:_SHOWN], key=lambda feature: bool(_SAYS_LITTLE.match(feature)))
         if not name:
-            name = f"High {prefix}{', '.join(telling[:2])}" if own else "No markers"
+            name = f"High {prefix}{', '.join(telling[:2])}" if own else NO_MARKERS
         elif own and (on_top if region.isdigit() else in_all)[name] > 1:
             name += f", high {telling[0]}"
         said = [_for_type(match, features) for match in types.get(region, [])]

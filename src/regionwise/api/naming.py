@@ -16,12 +16,12 @@ from regionwise.annotate.naming import suggest_names, told_apart
 from regionwise.api import stored_tree
 from regionwise.api.ions import group_isotopes
 from regionwise.api.markers import find_markers, find_subregion_markers
-from regionwise.api.state import apart, codes_of, depth_of, is_counts, raw_values, record, region_codes
+from regionwise.api.state import apart, codes_of, depth_of, is_background, is_counts, raw_values, record, region_codes
 from regionwise.arrays import Array, columns_of
 from regionwise.genes import Genes, symbols_for
 from regionwise.home import CELL_TYPES, ROOT
 from regionwise.io.cell_types import read_cell_types
-from regionwise.names import UNASSIGNED, region_order
+from regionwise.names import UNASSIGNED, UNNAMED, region_order
 
 _LEAST_FOLD, _LEAST_Z = 2.0, 3.3
 _LEVEL = 0.005  # for all the regions together, and again for all the subregions
@@ -69,7 +69,9 @@ def name_regions(
     leading = markers["feature"].map(symbols).groupby(markers["region"].to_numpy()).agg(list).to_dict()
     prefix = "" if is_counts(adata) else "m/z "
     table = nodes.merge(suggest_names(list(nodes["region"]), leading, types, pd.Index(symbols), prefix))
-    if "background" in adata.obs:
+    if len(region_codes(adata)[1]) == 1 and not (adata.obs["region"] == UNASSIGNED).any():
+        table.loc[table["parent"] == "", ["name", "evidence"]] = UNNAMED, "Not tested, since there is no other region."
+    if is_background(adata).any():
         _mark_background(adata, table)
     if not stored_tree.is_current(adata):
         table["name"] = table["name"].where(table["region"].str.fullmatch(r"\d+[a-z]{0,3}"), table["region"])

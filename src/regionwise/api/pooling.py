@@ -9,7 +9,7 @@ from anndata.utils import make_index_unique
 from scipy import sparse
 
 from regionwise.api.dropped import with_dropped
-from regionwise.api.state import is_background, is_counts, raw_values, record, require_preprocessed, unit_of
+from regionwise.api.state import is_background, is_counts, is_y_up, raw_values, record, require_preprocessed, unit_of
 from regionwise.arrays import Array, Sparse, detections, scale_rows, totals
 from regionwise.cohort import absence
 from regionwise.cohort.matching import match_genes, match_ions
@@ -55,6 +55,7 @@ def pool(samples: Mapping[str, AnnData]) -> AnnData:
         pooled.obs["background"] = flagged
     pooled.obsm["spatial"] = np.vstack([adata.obsm["spatial"] for adata in parts])
     pooled.uns["regionwise"] = {"modality": "st" if is_counts(parts[0]) else "msi", "is_joint": True}
+    pooled.uns["regionwise"]["samples_y_up"] = np.array(list(map(is_y_up, parts)))
     commonest = np.argsort(-totals(stacked, axis=0)[left_out], kind="stable")
     record(pooled, "matching", {"left_out": _names(tables, matches[left_out][commonest]).index.to_numpy(object)})
     if len(units := set(map(unit_of, parts))) == 1:

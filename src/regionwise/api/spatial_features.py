@@ -28,7 +28,7 @@ from regionwise.statistics import benjamini_hochberg
 SIGNIFICANT = 0.05
 COLUMNS = ["feature", "score", "p_value", "p_adjusted"]
 _MOST_TESTED, _MOST_MAPPED = 100_000, 10_000  # locations, past which they are pooled
-_FEWEST_SPOTS = 40
+FEWEST_SPOTS = 40
 _GROUPED, _DRAWN = 1_000, 30  # features in all, and of one pattern
 _METHODS = (
     "Spatially variable features were found by the agreement of {} within square tiles of several sizes, over the "
@@ -93,7 +93,7 @@ def spatial_features(adata: AnnData, within: str | None = None) -> pd.DataFrame:
     tables = [
         _tested(places, codes == code, adata.var_names).assign(region=name)
         for code, name in enumerate(names)
-        if np.count_nonzero(codes == code) >= _FEWEST_SPOTS
+        if np.count_nonzero(codes == code) >= FEWEST_SPOTS
     ]
     stacked = pd.concat(tables or [pd.DataFrame()], ignore_index=True)
     return stacked.reindex(columns=["region", *COLUMNS, "pattern"])

@@ -77,6 +77,11 @@ def scale_of(adata: AnnData) -> float | None:
     return adata.uns.get("regionwise", {}).get("microns_per_unit")
 
 
+def is_y_up(adata: AnnData) -> bool:
+    """Whether the instrument's maker draws y upwards, as for CosMx."""
+    return bool(adata.uns.get("regionwise", {}).get("y_up"))
+
+
 def graph_of(adata: AnnData) -> Sparse:
     """The neighbour graph in `obsp`. It is built again if the spots have been moved or subset since."""
     xy = np.ascontiguousarray(apart(adata))

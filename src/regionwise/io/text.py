@@ -35,7 +35,9 @@ def opened(path: Path) -> Iterator[TextIO]:
         with opener(path, "rb") as file:
             head = b"".join(file.readlines(_HEAD_BYTES))
         head += b" " * (len(head) % 2)  # UTF-16 comes in pairs of bytes
-        text = charset_normalizer.from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+        readings = charset_normalizer.from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
+        # Other encodings are almost never valid UTF-8 by chance, however odd its characters look.
+        text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
         if text is None or "\0" in str(text):
             raise InputError(f"{path} is not a text file, nor of any other format that regionwise reads")
         with opener(path, "rt", encoding=text.encoding) as handle:

@@ -13,7 +13,7 @@ from regionwise.api.results import outlines_of, shown_features
 from regionwise.arrays import group_sums
 from regionwise.errors import InputError, examples
 from regionwise.io.geojson import Outlines
-from regionwise.plot.maps import UNITS, displayed, draw_outlines, height_for, scale_bar, value_limits, value_map
+from regionwise.plot.maps import UNITS, displayed, draw_outlines, height_for, orient, scale_bar, value_limits, value_map
 from regionwise.plot.style import panels, public
 from regionwise.spatial.tiles import centres, pitch, tiles
 
@@ -22,7 +22,7 @@ _TILES = 100_000
 
 
 def draw(findings: Findings) -> Figure:
-    return _maps(findings.shown, findings.outlines, state.is_counts(findings.adata), state.scale_of(findings.adata))
+    return _maps(findings.shown, findings.outlines, findings.adata)
 
 
 @public
@@ -32,13 +32,12 @@ def features(adata: AnnData, names: str | float | Sequence[str | float]) -> Figu
     shown = shown_features(adata, no_markers(), [str(name) for name in np.atleast_1d(np.array(names, dtype=object))])
     if len(shown.uns["absent"]):
         raise InputError(f"unknown features: {examples(shown.uns['absent'])}")
-    return _maps(
-        shown, outlines_of(adata) if "region" in adata.obs else {}, state.is_counts(adata), state.scale_of(adata)
-    )
+    return _maps(shown, outlines_of(adata) if "region" in adata.obs else {}, adata)
 
 
-def _maps(adata: AnnData, borders: Outlines, is_counts: bool, scale: float | None) -> Figure:
+def _maps(adata: AnnData, borders: Outlines, sample: AnnData) -> Figure:
     """The chosen features or, with none chosen, the best marker of each of the largest regions."""
+    is_counts, scale, y_up = state.is_counts(sample), state.scale_of(sample), state.is_y_up(sample)
     roles = adata.var["role"].astype(str)
     drawn = list(roles.index[roles == "chosen"]) or list(roles.drop_duplicates().index[:_MAX_MARKERS])
     layers = {"measured": adata.X} | ({"denoised": adata.layers["denoised"]} if "denoised" in adata.layers else {})
@@ -56,6 +55,7 @@ def _maps(adata: AnnData, borders: Outlines, is_counts: bool, scale: float | Non
             ax = axes.pop(0)
             value_map(ax, xy, values, UNITS[is_counts], limits)
             draw_outlines(ax, borders)
+            orient(ax, y_up)
             scale_bar(ax, scale)
             name = name if is_counts else name.replace("denoised", "median-filtered")
             role = "" if roles[feature] == "chosen" else f"\n({roles[feature]})"

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 
 from regionwise.api.findings import Findings
 from regionwise.api.spatial_features import pattern_maps, spatial_features
-from regionwise.api.state import is_counts, scale_of
-from regionwise.plot.maps import height_for, scale_bar, value_map
+from regionwise.api.state import is_counts, is_y_up, scale_of
+from regionwise.plot.maps import height_for, orient, scale_bar, value_map
 from regionwise.plot.style import panels, public, say
 
 
@@ -28,6 +28,7 @@ def patterns(adata: AnnData, table: pd.DataFrame | None = None) -> Figure:
     for ax, (number, values) in zip(axes, maps.items(), strict=False):
         members = table.loc[table["pattern"].eq(number).fillna(False), "feature"]
         value_map(ax, xy, values, "standard deviations")
+        orient(ax, is_y_up(adata))
         scale_bar(ax, scale_of(adata))
         leading = textwrap.shorten(", ".join(members[:4]), 29, placeholder="").rstrip(",")
         ax.set_title(f"Pattern {number}: {len(members):,} {'genes' if is_counts(adata) else 'ions'}\n{leading}")

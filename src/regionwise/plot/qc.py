@@ -7,7 +7,7 @@ from matplotlib.ticker import EngFormatter
 from regionwise.api import state
 from regionwise.api.findings import Findings
 from regionwise.palette import BLUE, ORANGE, colours
-from regionwise.plot.maps import category_map, places, scale_bar, value_map
+from regionwise.plot.maps import category_map, orient, places, scale_bar, value_map
 from regionwise.plot.style import panels
 
 
@@ -42,5 +42,6 @@ def draw(findings: Findings) -> Figure:
     category_map(outcome, places(table), table["reason"].replace("", "kept"), palette=palette)
     outcome.set_title(f"{kept.sum():,} of {len(table):,} kept")
     for ax in (depth_map, outcome):
+        orient(ax, state.is_y_up(findings.adata))
         scale_bar(ax, state.scale_of(findings.adata))
     return figure

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from regionwise.api.findings import Findings
 from regionwise.api.results import outlines_of
-from regionwise.api.state import scale_of
+from regionwise.api.state import is_y_up, scale_of
 from regionwise.arrays import Array
 from regionwise.errors import InputError, examples
 from regionwise.io.geojson import Outlines
@@ -41,6 +41,7 @@ def regions(adata: AnnData, color: str | None = None, *, ax: Axes | None = None)
         return _overview(adata.obs, xy, outlines_of(adata), adata)
     ax = ax or panels(1, 1, 4.6, maps.height_for(xy, 3.6), right=0.8)[1][0]
     _column_map(ax, xy, adata.obs[column])
+    maps.orient(ax, is_y_up(adata))
     maps.scale_bar(ax, scale_of(adata))
     return cast(Figure, ax.get_figure(root=True))
 
@@ -54,11 +55,13 @@ def _overview(spots: pd.DataFrame, xy: Array, outlines: Outlines, adata: AnnData
         maps.frame(ax, xy)
         maps.draw_image(ax, image)
         maps.draw_outlines(ax, outlines, colours(region_order(spots["region"].unique())))
+        maps.orient(ax, is_y_up(adata))
         maps.scale_bar(ax, scale_of(adata))
         ax.set_title("Outlines on the tissue image")
     for ax, column in zip(axes, columns, strict=True):
         _column_map(ax, xy, spots[column])
         maps.draw_outlines(ax, outlines if column == "region" else {})
+        maps.orient(ax, is_y_up(adata))
         maps.scale_bar(ax, scale_of(adata))
     return figure
 

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from regionwise.api import stored_tree
 from regionwise.api.findings import Findings
-from regionwise.api.state import scale_of
+from regionwise.api.state import is_y_up, scale_of
 from regionwise.arrays import Array
 from regionwise.palette import tree_colours
 from regionwise.plot import maps
@@ -43,6 +43,7 @@ def tree(adata: AnnData, nodes: pd.DataFrame | None = None) -> Figure:
         )
         maps.category_map(ax, xy, level, legend=False, palette=palette, size=1.05)
         _name_on_map(ax, xy, level)
+        maps.orient(ax, is_y_up(adata))
         maps.scale_bar(ax, scale_of(adata))
         ax.set_title("Subregions" if i else "Regions")
     return figure

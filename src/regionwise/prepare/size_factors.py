@@ -34,10 +34,13 @@ def _weights(sums: Array, least_dispersion: float) -> Array:
     """`sums` is tiles x features. The dispersions depend on the depths, so the two are estimated in turn."""
     weights, seen = np.ones(sums.shape[1]), sums.any(axis=0)
     sums = sums[sums.any(axis=1)][:, seen]
-    for _ in range(_ROUNDS if len(sums) > 1 else 0):
+    # No gene starts with more say than the usual one, or several that rise together would set the depth.
+    abundance = sums.sum(axis=0)
+    weights[seen] = np.minimum(np.quantile(abundance, _STEADY) / abundance, 1) if seen.any() else 1
+    for _ in range(_ROUNDS if seen.any() else 0):
         depth = sums @ weights[seen]
-        expected = np.outer(depth / depth.sum(), sums.sum(axis=0))
-        dispersion = ((sums - expected) ** 2).sum(axis=0) / sums.sum(axis=0)
+        expected = np.outer(depth / depth.sum(), abundance)
+        dispersion = ((sums - expected) ** 2).sum(axis=0) / abundance
         usual = max(np.quantile(dispersion, _STEADY), least_dispersion)
         weights[seen] = usual / np.maximum(dispersion, usual)
     return weights

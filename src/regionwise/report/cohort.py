@@ -10,6 +10,7 @@ from regionwise.api.results import record_provenance
 from regionwise.io.exports import prepare_for_plotting
 from regionwise.io.tsv import write_tsv
 from regionwise.plot import cohort, marker_dots
+from regionwise.plot.maps import orient
 from regionwise.plot.style import STYLE, save
 from regionwise.report.explorer import methods_of, overview, write_explorer
 
@@ -39,6 +40,8 @@ def write_cohort(findings: Findings, data: str, folder: Path) -> None:
             "volcano": cohort.changes(tables["conditions"]),
             "enrichment": cohort.enriched_changes(tables["enrichment"]),
         }
+        for ax, y_up in zip(figures["regions"].axes, pooled.uns["regionwise"]["samples_y_up"], strict=False):
+            orient(ax, y_up)
         for name, figure in figures.items():
             save(figure, data, folder / f"{name}.png", folder / f"{name}.pdf")
     write_explorer(

@@ -8,7 +8,7 @@ import pandas as pd
 from anndata import AnnData
 from PIL import Image
 
-from regionwise.api.state import is_counts, scale_of
+from regionwise.api.state import is_counts, is_y_up, scale_of
 from regionwise.arrays import Array, group_sums
 from regionwise.io.images import TissueImage
 from regionwise.plot.maps import bounds, disc_width
@@ -33,7 +33,7 @@ class Places:
     @classmethod
     def of(cls, adata: AnnData) -> "Places":
         xy = np.asarray(adata.obsm["spatial"], np.float64) * (1, _y_sign(adata))
-        xy, captions = _side_by_side(xy, adata.obs["sample"]) if adata.uns["regionwise"].get("is_joint") else (xy, [])
+        xy, captions = _side_by_side(adata) if adata.uns["regionwise"].get("is_joint") else (xy, [])
         lattice = find_lattice(xy)
         if len(xy) <= _MOST_PLACES:
             return cls(xy, lattice, captions, np.arange(len(xy)))
@@ -78,12 +78,13 @@ class Places:
 
 def _y_sign(adata: AnnData) -> int:
     """On the page y runs down, so it is negated where the instrument's maker draws it upwards."""
-    return -1 if adata.uns["regionwise"].get("y_up") else 1
+    return -1 if is_y_up(adata) else 1
 
 
-def _side_by_side(xy: Array, samples: pd.Series) -> tuple[Array, list[dict[str, Any]]]:
+def _side_by_side(pooled: AnnData) -> tuple[Array, list[dict[str, Any]]]:
     """In a grid. Each sample may have a unit of its own, so all are given the same spacing."""
-    xy, (owners, names) = xy.copy(), pd.factorize(samples)
+    xy, (owners, names) = np.array(pooled.obsm["spatial"], np.float64), pd.factorize(pooled.obs["sample"])
+    xy[pooled.uns["regionwise"]["samples_y_up"][owners], 1] *= -1
     for owner in range(len(names)):
         own = xy[owners == owner]
         xy[owners == owner] = (own - own.min(axis=0)) / find_lattice(own).spacing

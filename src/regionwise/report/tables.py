@@ -23,6 +23,7 @@ _HEADINGS = {
     "held_out_p": "Held-out p",
     "ppm_error": "Error (ppm)",
     "identity": "Putative identity",
+    "fdr": "FDR",
     "identity_fdr": "Its FDR",
 }
 _MARKERS = "region feature identity identity_fdr log2_fold_change p_adjusted share_inside share_outside"

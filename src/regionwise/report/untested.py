@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from regionwise.api.findings import Findings
-from regionwise.api.spatial_features import _FEWEST_SPOTS
+from regionwise.api.spatial_features import FEWEST_SPOTS
 from regionwise.api.state import is_background, region_codes
 
 
@@ -18,6 +18,6 @@ def untested(findings: Findings) -> dict[str, Any]:
     return {
         "markers": tables["markers"].empty,
         "patterns": "spatial_features" not in tables or not tables["spatial_features"]["score"].any(),
-        "regions": [name for name, size in zip(names, sizes, strict=True) if size < _FEWEST_SPOTS],
-        "fewest_spots": _FEWEST_SPOTS,
+        "regions": [name for name, size in zip(names, sizes, strict=True) if size < FEWEST_SPOTS],
+        "fewest_spots": FEWEST_SPOTS,
     }
