@@ -134,5 +134,5 @@ def test_the_report_works_offline_in_a_browser(checkout, open_page):
     expected = read_tsv(checkout / "results/samples/demo/regions.tsv").set_index("spot").at[spot, "region"]
     assert region.startswith(f"Region {expected}: High ")
     page.fill("#enrichment-search", "programme b")
-    assert page.locator("#enrichment tbody tr td:nth-child(3)").all_inner_texts() == ["Programme B"]
+    assert settle(page).locator("#enrichment tbody tr td:nth-child(3)").all_inner_texts() == ["Programme B"]
     assert "did not inflate" in page.inner_text("#methods")

@@ -22,7 +22,7 @@ def region_layers(findings: Findings, places: Places, pack: Pack) -> dict[str, A
         {"region": name, "parent": "", "spots": int(sizes[name])} for name in (ISOLATED, UNASSIGNED) if sizes.get(name)
     ]
     # That a region has no markers is no name to keep through edits, after which it may have some.
-    tree = tree.assign(name=tree["name"].mask(tree["name"].str.startswith(NO_MARKERS) | (tree["name"] == UNNAMED), ""))
+    tree = tree.assign(name=tree["name"].mask(tree["name"].astype(str).str.startswith((NO_MARKERS, UNNAMED)), ""))
     nodes = tree[["region", "parent", "spots", "name", "evidence", "cell_type"]].to_dict("records")
     nodes += [node | {"name": node["region"], "is_rest": True} for node in outside]
     names, palette = [node["region"] for node in nodes], tree_colours([(n["region"], n["parent"]) for n in nodes])
