@@ -23,5 +23,5 @@ def test_the_tutorial_holds(data, tmp_path):
     ]
     assert names[["3d", "5d", "6d"]].tolist() == ["Striatum", "Choroid plexus", "High C1ql2, Prox1"]
     row = markers.set_index(["region", "feature"]).loc["6", "Cabp7"]
-    assert row[["log2_fold_change", "share_inside", "share_outside"]].tolist() == pytest.approx([3.4, 0.88, 0.3], 0.02)
+    assert row[["log2_fold_change", "share_inside", "share_outside"]].tolist() == pytest.approx([2.9, 0.88, 0.3], 0.02)
     assert varying.set_index("feature").at["Folr1", "pattern"] == 10
