@@ -25,6 +25,9 @@ LABELLED_SETS = {
     "bz5": ("bz5", "starmap/bz5.h5ad", None),
     "bulb": ("bulb", "olfactory_bulb/olfactory_bulb.h5ad", None),
     "visual_cortex": ("visual_cortex", "starmap/visual_cortex.h5ad", None),
+    **{name: ("BaristaSeq", f"baristaseq_cortex/{name}.h5ad", None) for name in ("slice1", "slice2")},
+    "bregma": ("MERFISH", "merfish_hypothalamus/bregma-0.09.h5ad", None),
+    "osmfish": ("osmFISH", "osmfish_cortex/sscortex.h5ad", None),
 }
 
 

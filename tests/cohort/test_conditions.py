@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 import regionwise as rw
+from regionwise.annotate.moderated import moderated_t, variance_prior
 from regionwise.cohort.conditions import compare_sums
 from regionwise.cohort.design import design_for, typed
-from regionwise.cohort.moderated import moderated_t, variance_prior
 from regionwise.simulate.cohorts import CONDITIONS, PAIRS, simulate_cohort
 from regionwise.studies.benchmarks.cohorts import cohort_errors
 

@@ -3,22 +3,29 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 import pytest
-from anndata import AnnData
 from helpers import LABELLED_SETS, as_adata, read_labelled
-from scipy import sparse, stats
+from scipy import stats
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 import regionwise as rw
 from regionwise.api.regions import as_tissue
+from regionwise.prepare.counts import expected_log
 from regionwise.regions import domains
 from regionwise.regions.base import Tissue
-from regionwise.regions.domains import number
-from regionwise.regions.domains.components import expected_log
-from regionwise.regions.domains.starts import by_splitting
-from regionwise.simulate.slides import draw_counts, gene_programmes, hexagonal_lattice, simulate_slide, uneven_depth
+from regionwise.regions.domains import kmeans
+from regionwise.regions.domains.parameters import DEFAULTS
+from regionwise.simulate.cells import simulate_cells
+from regionwise.simulate.slides import (
+    draw_counts,
+    gene_programmes,
+    hexagonal_lattice,
+    simulate_slide,
+    square_lattice,
+    uneven_depth,
+)
 from regionwise.studies.benchmarks.regions import merged_by_label, true_labels
-from regionwise.studies.benchmarks.stability import on_a_sample
+from regionwise.studies.benchmarks.stability import steadiness
 
 LATTICE = hexagonal_lattice(32, 32)
 
@@ -58,22 +65,72 @@ def test_the_expected_log_of_a_count_equals_scipys():
 def test_the_starts_are_as_good_as_scikit_learns():
     points = np.random.default_rng(0).normal(size=(7, 5)).repeat(80, axis=0) * 2
     points += np.random.default_rng(1).normal(size=points.shape)
-    labels = next(islice(by_splitting(points), 6, None))
+    labels = kmeans.nearest(points, next(islice(kmeans.by_splitting(points, DEFAULTS), 6, None)))
     inertia = sum(((points[labels == k] - points[labels == k].mean(axis=0)) ** 2).sum() for k in range(7))
     assert inertia < 1.01 * KMeans(7, n_init=10, random_state=0).fit(points).inertia_
 
 
-def test_confidence_is_low_for_few_counts_and_along_a_gradient():
+def cores(n, gap):
+    """Equally distinct squares of 9 x 9 spots."""
+    rng, labels, across = np.random.default_rng(0), np.arange(n).repeat(81), int(np.ceil(np.sqrt(n)))
+    xy = np.tile(square_lattice(9, 9), (n, 1)) + np.column_stack(np.divmod(labels, across)) * (9 + gap)
+    shares = rng.lognormal(0, 1, 300) * rng.lognormal(0, 0.5, (n, 300))
+    counts = draw_counts(np.eye(n)[labels], shares / shares.sum(axis=1, keepdims=True), np.full(len(xy), 1000), rng)
+    return Tissue(counts, xy), labels
+
+
+@pytest.mark.parametrize("gap", [0, 5])
+@pytest.mark.parametrize("n", [13, 20])
+def test_many_equal_regions_are_all_found(n, gap):
+    tissue, truth = cores(n, gap)
+    found = domains.detect(tissue)
+    assert adjusted_rand_score(truth, found.labels) > 0.98
+    assert (found.facts["note"], list(found.facts["as_good"])) == ("", [])
+
+
+def test_more_regions_than_the_limit_give_the_limit_and_a_note():
+    found = domains.detect(cores(30, 5)[0])
+    assert found.labels.max() + 1 == 20
+    assert "may have more" in found.facts["note"]
+
+
+def test_small_cores_of_mixed_cells_are_divided_within():
+    rng, core = np.random.default_rng(0), np.arange(9).repeat(150)
+    within = rng.uniform(0, 12, (len(core), 2))
+    truth = (core + (within[:, 0] > 6)) % 3
+    mixtures = np.array([[6, 2, 1, 1], [1, 6, 2, 1], [2, 1, 1, 6]]) / 10
+    types = (rng.random((len(core), 1)) > mixtures.cumsum(axis=1)[truth, :-1]).sum(axis=1)
+    shares = gene_programmes(40, 4, rng, fold_change=8, marker_share=0.15).shares
+    counts = draw_counts(np.eye(4)[types], shares, np.full(len(core), 200), rng)
+    found = domains.detect(Tissue(counts, within + 30 * np.column_stack(np.divmod(core, 3))))
+    assert adjusted_rand_score(truth, found.labels) > 0.6
+
+
+def test_along_a_gradient_the_number_is_said_to_be_open():
     rng, along = np.random.default_rng(0), LATTICE[:, 0] / LATTICE[:, 0].max()
-    shares, depth = gene_programmes(300, 2, rng).shares, np.where(rng.random(len(LATTICE)) < 0.05, 5, 3000)
-    confidence = {}
-    for kind, share in {"halves": along.round(), "gradient": along}.items():
-        adata = AnnData(draw_counts(np.c_[share, 1 - share], shares, depth, rng), obsm={"spatial": LATTICE})
-        adata = rw.preprocess(adata, min_counts=1)
-        rw.detect_regions(adata, n_regions=2)
-        confidence[kind] = adata.obs["confidence"].groupby(adata.obs["total_counts"] > 100).median()
-    assert confidence["halves"][False] < 0.4 < 0.9 < confidence["halves"][True]
-    assert confidence["gradient"][True] < 0.7
+    shares = gene_programmes(300, 2, rng, fold_change=10, marker_share=0.2).shares
+    found = domains.detect(
+        Tissue(draw_counts(np.c_[along, 1 - along], shares, np.full(len(along), 3000), rng), LATTICE)
+    )
+    assert len(found.facts["as_good"])
+
+
+@pytest.mark.parametrize("kind", ["spots", "cells", "bins", "spectra"])
+def test_the_order_of_rows_and_features_changes_nothing(kind):
+    rng = np.random.default_rng(0)
+    if kind == "cells":
+        adata = as_adata(simulate_cells(2000))
+        adata.obsm["spatial"] = adata.obsm["spatial"].round()  # so that distances tie
+    else:
+        xy, depth = (square_lattice(100, 100), 10) if kind == "bins" else (square_lattice(30, 30), 100)
+        adata = as_adata(simulate_slide(xy, n_genes=200, depth=depth))
+        adata.uns["regionwise"] = {"modality": "msi" if kind == "spectra" else "st"}
+    results = []
+    for own in (adata, adata[rng.permutation(adata.n_obs)][:, rng.permutation(adata.n_vars)].copy()):
+        rw.detect_regions(own := rw.preprocess(own))
+        results.append(own.obs[["region", "subregion", "confidence", "boundary"]].sort_index())
+    assert results[0]["region"].nunique() > 1
+    pd.testing.assert_frame_equal(*results)
 
 
 def test_mixed_spots_are_marked_and_other_numbers_are_kept():
@@ -94,13 +151,12 @@ def test_tiny_and_constant_samples_are_one_region(shape):
     assert set(domains.detect(Tissue(np.ones(shape, np.float32), LATTICE[: shape[0]], is_counts=False)).labels) == {0}
 
 
-@pytest.mark.parametrize("contrast", [0, 1], ids=["constant", "alternating"])
-def test_where_neighbours_share_nothing_no_region_explains_anything(contrast):
-    chain, labels = sparse.diags([1.0, 1.0], [-1, 1], shape=(40, 40)).tocsr(), np.arange(40) // 20
-    scores = contrast * (-1.0) ** np.arange(40)[:, None]
-    row = number.evidence(scores, chain, np.zeros(40, int), labels, 2)
-    assert row["unexplained"] == 1
-    assert np.isfinite(row["cost"])
+def test_a_pattern_that_alternates_between_neighbours_is_no_region():
+    xy = square_lattice(20, 20)
+    values = (
+        100 + 50 * (xy.sum(axis=1, keepdims=True) % 2) * [1, -1, 0] + np.random.default_rng(0).normal(size=(400, 3))
+    )
+    assert domains.detect(Tissue(values, xy, is_counts=False)).labels.max() == 0
 
 
 @pytest.fixture(scope="module")
@@ -121,15 +177,15 @@ def agreement(adata, labels):
     return adjusted_rand_score(truth[truth >= 0], labels[truth >= 0])
 
 
-@pytest.mark.parametrize(("given", "least", "on_dlpfc"), [(True, 0.61, 0.52), (False, 0.57, 0.45)])
-def test_agreement_with_the_experts(labelled, given, least, on_dlpfc):
-    scores = {}
-    for name, adata in labelled.items():
-        n = experts(adata).max() + 1 if given else None
-        runs = [domains.detect(as_tissue(adata), n_regions=n, seed=seed).labels for seed in range(3)]
-        scores[name] = np.mean([agreement(adata, labels) for labels in runs])
-    assert by_study(scores).mean() >= least
-    assert by_study(scores)["DLPFC"] >= on_dlpfc
+def test_agreement_with_the_experts(labelled):
+    def mean_score(number):
+        scores = {
+            name: agreement(a, domains.detect(as_tissue(a), n_regions=number(a)).labels) for name, a in labelled.items()
+        }
+        return by_study(scores).mean()
+
+    assert mean_score(lambda adata: experts(adata).max() + 1) >= 0.61
+    assert mean_score(lambda adata: None) >= max(0.59, *(mean_score(lambda adata, n=n: n) for n in (5, 6)))
 
 
 def test_subregions_can_be_merged_into_the_experts_and_confidence_tells_where(labelled):
@@ -145,10 +201,12 @@ def test_subregions_can_be_merged_into_the_experts_and_confidence_tells_where(la
     assert np.mean(gains) > 0.1
 
 
-def test_seeds_agree(labelled):
-    rows = pd.concat(on_a_sample(as_tissue(adata), experts(adata), [0, 1, 2]) for adata in labelled.values())
-    assert rows["seed_agreement"].median() >= 0.9
-    assert rows["seed_agreement"].min() >= 0.75
+def test_the_maps_hold_when_spots_are_dropped_and_confidence_tells_where_they_do_not(labelled):
+    rows = {name: steadiness(as_tissue(adata), seeds=[0, 1]) for name, adata in labelled.items()}
+    means = by_study({name: row["regions_dropped"] for name, row in rows.items()}).mean()
+    assert means >= 0.93
+    assert by_study({name: row["subregions_dropped"] for name, row in rows.items()}).mean() >= 0.8
+    assert np.mean([row["confidence_auc"] for row in rows.values()]) > 0.85
 
 
 def test_shuffled_tissues_are_one_region(labelled):

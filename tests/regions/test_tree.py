@@ -3,10 +3,21 @@ import pandas as pd
 import pytest
 from anndata import AnnData
 from helpers import as_adata
+from scipy import ndimage, sparse
 from sklearn.metrics import adjusted_rand_score
 
 import regionwise as rw
-from regionwise.simulate.slides import draw_counts, gene_programmes, hexagonal_lattice, simulate_slide, uneven_depth
+from regionwise.regions.domains.differences import difference_p
+from regionwise.regions.domains.subgraph import Subgraph
+from regionwise.simulate.slides import (
+    draw_counts,
+    gene_programmes,
+    hexagonal_lattice,
+    simulate_slide,
+    square_lattice,
+    uneven_depth,
+)
+from regionwise.spatial.neighbours import neighbour_graph
 
 LATTICE = hexagonal_lattice(28, 28)
 X, Y = (LATTICE > 13).T
@@ -23,7 +34,7 @@ def test_a_faint_difference_within_a_region_becomes_subregions_with_their_own_ma
     shares[0, :100], shares[2, 200:210] = 10, 2.5
     kinds = np.where(X, 0, 1 + Y)
     adata = from_shares(shares, kinds)
-    rw.detect_regions(adata)
+    rw.detect_regions(adata, n_regions=2)
     tree = adata.uns["regionwise"]["regions"]["tree"].set_index("region")
     [parent] = set(tree["parent"]) - {""}
     assert adjusted_rand_score(X, adata.obs["region"]) > 0.95 < adjusted_rand_score(kinds, adata.obs["subregion"])
@@ -42,6 +53,35 @@ def test_uniform_regions_are_not_split():
         splits += list(adata.obs.groupby("region", observed=True)["subregion"].nunique() > 1)
     assert len(splits) == 20
     assert np.mean(splits) <= 0.1
+
+
+@pytest.mark.parametrize(("n_regions", "spread"), [(2, 0.1), (1, 0.1)])
+def test_each_genes_own_smooth_noise_makes_no_region_and_no_subregion(n_regions, spread):
+    xy, exact = square_lattice(30, 30), []
+    for seed in range(10):
+        rng, kinds = np.random.default_rng(seed), (xy[:, 0] * n_regions // 30).astype(int)
+        noise = ndimage.gaussian_filter(rng.normal(size=(30, 30, 300)), (3, 3, 0), mode="wrap").reshape(900, 300)
+        rates = 3000 * gene_programmes(300, n_regions, rng).shares[kinds] * np.exp(spread * noise / noise.std())
+        rw.detect_regions(adata := rw.preprocess(AnnData(rng.poisson(rates), obsm={"spatial": xy})))
+        exact.append(adata.obs["subregion"].nunique() == n_regions)
+    assert sum(exact) >= 9
+
+
+def test_the_test_of_a_split_holds_its_level_under_smooth_noise():
+    rng, xy = np.random.default_rng(0), square_lattice(30, 30)
+    noise = ndimage.gaussian_filter(rng.normal(size=(30, 30, 1000)), (3, 3, 0), mode="wrap").reshape(900, -1)
+    counts = sparse.csr_matrix(rng.poisson(20 * np.exp(0.3 * noise / noise.std())), dtype=np.float32)
+    region = Subgraph(counts, neighbour_graph(xy), xy, True, np.zeros(900, int))
+    for parts in (xy[:, 0] < 15, np.hypot(*(xy - 10).T) < 5):
+        assert np.mean(difference_p(region, np.arange(900), parts) < 0.01) < 0.025
+
+
+def test_a_part_that_only_lacks_genes_is_named_for_them():
+    shares = np.ones((3, 300))
+    shares[2, :2], shares[0, 10:40], shares[1, 40:70] = 0.05, 3, 3
+    adata = from_shares(shares, kinds := np.where(X, 0, 1 + Y))
+    adata.obs["region"] = (kinds + 1).astype(str)
+    assert rw.name_regions(adata).set_index("region").at["3", "name"].startswith("Low ")
 
 
 @pytest.mark.parametrize("method", ["domains", "kmeans"])

@@ -19,9 +19,9 @@ def test_the_tutorial_holds(data, tmp_path):
     assert (spots["region"] == "filtered").sum() == 5
     names = tree.set_index("region")["name"]
     assert names[names.index.str.isdigit()].tolist() == [
-        *("Neocortex", "Hypothalamus", "High Lypd1, Hpcal1", "Thalamus", "Oligodendrocytes", "Hippocampus")
+        *("Neocortex", "Hypothalamus", "Thalamus", "Hippocampus", "Oligodendrocytes")
     ]
-    assert names[["3d", "5d", "6d"]].tolist() == ["Striatum", "Choroid plexus", "High C1ql2, Prox1"]
-    row = markers.set_index(["region", "feature"]).loc["6", "Cabp7"]
-    assert row[["log2_fold_change", "share_inside", "share_outside"]].tolist() == pytest.approx([2.9, 0.88, 0.3], 0.02)
-    assert varying.set_index("feature").at["Folr1", "pattern"] == 10
+    assert names[["1db", "5d", "4d"]].tolist() == ["Striatum, high Ppp1r1b", "Choroid plexus", "High C1ql2, Prox1"]
+    row = markers.set_index(["region", "feature"]).loc["4", "Cabp7"]
+    assert row[["log2_fold_change", "share_inside", "share_outside"]].tolist() == pytest.approx([2.9, 0.87, 0.3], 0.02)
+    assert varying.set_index("feature").at["Folr1", "pattern"] == 6

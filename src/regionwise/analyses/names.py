@@ -13,6 +13,10 @@ def run(findings: Findings) -> dict[str, pd.DataFrame]:
     named = name_regions(adata, findings.files["cell_types"], markers=markers, isotopes=tables.get("ions"))
     tree = named.merge(stored_tree.nodes(adata))
     return {
-        "region_names": named.loc[named["parent"] == "", ["region", "spots", "name", "evidence", "cell_type"]],
-        "region_tree": tree[["region", "parent", "spots", "name", *stored_tree.EVIDENCE, "evidence", "cell_type"]],
+        "region_names": named.loc[
+            named["parent"] == "", ["region", "spots", "name", "evidence", "cell_type", "technical"]
+        ],
+        "region_tree": tree[
+            ["region", "parent", "spots", "name", *stored_tree.EVIDENCE, "evidence", "cell_type", "technical"]
+        ],
     }

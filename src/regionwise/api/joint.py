@@ -8,11 +8,11 @@ from scipy import sparse
 
 from regionwise import parallel
 from regionwise.api.pooling import pool
-from regionwise.api.regions import check_number, finished, store, without_background
+from regionwise.api.regions import check_number, store, without_background
 from regionwise.api.state import apart, graph_of, is_background, is_counts, modelled_values
 from regionwise.regions import domains
 from regionwise.regions.background import with_background
-from regionwise.regions.domains.patch import Patch
+from regionwise.regions.base import Tissue
 
 _METHODS = (
     "Regions were found in all samples together, on their shared features, by a spatial mixture model with an offset "
@@ -40,12 +40,15 @@ def detect_joint_regions(
     graph = sparse.block_diag([graph_of(adata) for adata in samples.values()], format="csr")
     own, wanted = without_background(pooled, n_regions)
     if own is not pooled:
-        graph = graph[tissue := ~is_background(pooled)][:, tissue]
-    patch = Patch(modelled_values(own), graph, is_counts(own), pd.factorize(own.obs["sample"])[0], seed)
+        graph = graph[kept := ~is_background(pooled)][:, kept]
+    owners = pd.factorize(own.obs["sample"])[0]
+    tissue = Tissue(modelled_values(own), apart(own), is_counts(own), known_graph=graph, samples=owners)
     with parallel.using(threads):
-        found = domains.segment(patch, apart(own), wanted, max_regions, max_subregions)
-        splits = finished(found, patch)
+        found = domains.detect(
+            tissue, n_regions=wanted, seed=seed, max_regions=max_regions, max_subregions=max_subregions
+        )
+        found.finish()
     if own is not pooled:
-        found, splits = with_background(found, splits, is_background(pooled))
-    store(pooled, found, splits, {"method": "domains", "seed": seed, "methods": _METHODS})
+        found = with_background(found, is_background(pooled))
+    store(pooled, found, {"method": "domains", "seed": seed, "methods": _METHODS})
     return pooled

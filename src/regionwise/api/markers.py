@@ -1,14 +1,21 @@
 """Marker features on an AnnData."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from regionwise.annotate.markers import counts, marker_table, no_markers, rank_sum, scaling, selection
-from regionwise.annotate.markers.comparison import Comparison
-from regionwise.annotate.spatial_test import spatial_test
+from regionwise.annotate.markers import (
+    MAX_P_ADJUSTED,
+    MIN_FOLD_CHANGE,
+    compare_groups,
+    marker_table,
+    no_markers,
+    rank_sum,
+    scaling,
+)
 from regionwise.api import stored_tree
 from regionwise.api.state import (
     apart,
@@ -20,10 +27,9 @@ from regionwise.api.state import (
     region_codes,
     require_preprocessed,
 )
-from regionwise.arrays import Array, Matrix, columns_of
+from regionwise.arrays import Array, Matrix
 from regionwise.errors import InputError, examples
 from regionwise.names import UNASSIGNED
-from regionwise.prepare.size_factors import size_factors
 
 _TESTS = {
     True: "a quasi-Poisson likelihood ratio test of the summed counts, with each spot's size factor as its offset",
@@ -80,23 +86,15 @@ class _Test:
         rows = slice(None) if used.all() else used
         raw, groups = _rows(raw_values(self.adata), rows), groups[rows]
         values = raw if self.on_counts else _rows(self.adata.layers["cpm"], rows)
-        depth = size_factors(raw, apart(self.adata)[rows], groups, are_counts=True) if self.on_counts else None
-
-        def compare(groups: Array, features: Array | None = None) -> Comparison:
-            chosen = values if features is None else columns_of(values, features)
-            if self.on_counts:
-                return counts.compare(chosen, groups, n_groups, depth)
-            return rank_sum.compare(chosen, groups, n_groups, correct_ties=self.correct_ties)
-
-        def pattern_p(features: Array) -> Array:
-            return spatial_test(columns_of(values, features), apart(self.adata)[rows], depth).p_value
-
-        compared = compare(groups)
-        if self.test == "auto" and relabelled is not None:
-            halves = stored_tree.halves(self.adata)
-            compared = selection.corrected(compared, relabelled[:, rows], halves, compare, pattern_p)
-        if self.test == "auto" and not self.on_counts:
-            compared = scaling.discounted(compared, raw, groups)
+        if self.test == "auto":
+            again, halves = (
+                (None, None) if relabelled is None else (relabelled[:, rows], stored_tree.halves(self.adata))
+            )
+            xy = apart(self.adata)[rows]
+            compared = compare_groups(values, xy, groups, n_groups, self.on_counts, again, halves, self.correct_ties)
+            compared = compared if self.on_counts else scaling.discounted(compared, raw, groups)
+        else:
+            compared = rank_sum.compare(values, groups, n_groups, correct_ties=self.correct_ties)
         limits = {"min_fold_change": self.min_fold_change, "max_p_adjusted": self.max_p_adjusted}
         return marker_table(
             compared, raw, groups, names, self.adata.var_names, **limits, only_markers=self.only_markers
@@ -191,6 +189,18 @@ def find_subregion_markers(
     return tested.stacked(
         [tested.table(labels, names, [], twins) for labels, names, twins in stored_tree.splits(adata)]
     )
+
+
+def lowered_features(adata: AnnData, regions: Collection[str]) -> dict[str, list[str]]:
+    """For those of these regions and subregions that have any, the features lowered against their siblings."""
+    tested, found = _Test(adata, "auto", MIN_FOLD_CHANGE, MAX_P_ADJUSTED, True), dict[str, list[str]]()
+    top = adata.obs["region"], region_codes(adata)[1], stored_tree.twins_for(adata, "region")
+    for labels, names, twins in (top, *stored_tree.splits(adata)):
+        if set(names) & set(regions):
+            table = tested.table(labels, names, [], twins).query("region in @regions and z_score < 0")
+            is_lowered = (table["p_adjusted"] < MAX_P_ADJUSTED) & (2 ** -table["log2_fold_change"] > MIN_FOLD_CHANGE)
+            found |= table[is_lowered].sort_values("z_score").groupby("region")["feature"].agg(list).to_dict()
+    return found
 
 
 def _rows(values: Matrix, rows: Array | slice) -> Matrix:

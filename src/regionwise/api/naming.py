@@ -15,13 +15,14 @@ from regionwise.annotate.markers import counts
 from regionwise.annotate.naming import suggest_names, told_apart
 from regionwise.api import stored_tree
 from regionwise.api.ions import group_isotopes
-from regionwise.api.markers import find_markers, find_subregion_markers
+from regionwise.api.markers import find_markers, find_subregion_markers, lowered_features
 from regionwise.api.state import apart, codes_of, depth_of, is_background, is_counts, raw_values, record, region_codes
+from regionwise.api.technical import technical_causes
 from regionwise.arrays import Array, columns_of
 from regionwise.genes import Genes, symbols_for
 from regionwise.home import CELL_TYPES, ROOT
 from regionwise.io.cell_types import read_cell_types
-from regionwise.names import UNASSIGNED, UNNAMED, region_order
+from regionwise.names import NO_MARKERS, UNASSIGNED, UNNAMED, region_order
 
 _LEAST_FOLD, _LEAST_Z = 2.0, 3.3
 _LEVEL = 0.005  # for all the regions together, and again for all the subregions
@@ -42,8 +43,9 @@ def name_regions(
 ) -> pd.DataFrame:
     """Name each region and subregion for the cell types that it is rich in, or else for its markers.
 
-    Returns `region, parent, spots, name, evidence, cell_type`. Your own regions keep their names, unless
-    those are like ours, such as "2" or "1ba".
+    Returns `region, parent, spots, name, evidence, cell_type, technical`. `technical` is what a region follows if that
+    is the depth, mitochondrial or ribosomal RNA, the fields of view or the order of acquisition. Your own regions keep
+    their names, unless those are like ours, such as "2" or "1ba".
 
     Parameters
     ----------
@@ -71,6 +73,9 @@ def name_regions(
     table = nodes.merge(suggest_names(list(nodes["region"]), leading, types, pd.Index(symbols), prefix))
     if len(region_codes(adata)[1]) == 1 and not (adata.obs["region"] == UNASSIGNED).any():
         table.loc[table["parent"] == "", ["name", "evidence"]] = UNNAMED, "Not tested, since there is no other region."
+    _name_by_lowered(adata, table, symbols, prefix)
+    table["technical"] = table["region"].map(technical_causes(adata)).fillna("")
+    _mark_technical(table)
     if is_background(adata).any():
         _mark_background(adata, table)
     if not stored_tree.is_current(adata):
@@ -114,6 +119,21 @@ def _raised(adata: AnnData, depth: Array) -> Iterator[tuple[str, Array, Array]]:
                     order = np.argsort(-compared.separation[row, genes], kind="stable")
                     yield name, np.flatnonzero(codes == row), genes[order]
         seen.update(names)
+
+
+def _name_by_lowered(adata: AnnData, table: pd.DataFrame, symbols: pd.Series, prefix: str) -> None:
+    """A region with nothing raised may still lack what its siblings have."""
+    if unnamed := list(table.loc[table["name"] == NO_MARKERS, "region"]):
+        for region, features in lowered_features(adata, unnamed).items():
+            own = list(symbols[features[:5]])
+            said = f"Low {prefix}{', '.join(own[:2])}", f"Nothing is raised. Lowered are {prefix}{', '.join(own)}."
+            table.loc[table["region"] == region, ["name", "evidence"]] = said
+
+
+def _mark_technical(table: pd.DataFrame) -> None:
+    for row, cause in table["technical"][table["technical"] != ""].items():
+        table.loc[row, "name"] = f"Probably technical ({cause}): {table.at[row, 'name']}"
+        table.loc[row, "evidence"] = f"It follows the {cause}, so it may not be a tissue. {table.at[row, 'evidence']}"
 
 
 def _mark_background(adata: AnnData, table: pd.DataFrame) -> None:

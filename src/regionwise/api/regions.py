@@ -1,7 +1,7 @@
 """Region detection on an AnnData."""
 
 import logging
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,12 @@ from regionwise import parallel, reduce, regions
 from regionwise.api import stored_tree
 from regionwise.api.own_regions import clear_regions
 from regionwise.api.state import graph_of, is_background, is_counts, modelled_values, record, require_preprocessed
+from regionwise.arrays import Array
 from regionwise.errors import InputError
 from regionwise.methods import lookup
+from regionwise.regions import domains
 from regionwise.regions.background import with_background
-from regionwise.regions.base import Segmentation, Tissue, by_size
-from regionwise.regions.domains.components import Components
-from regionwise.regions.domains.patch import Patch
-from regionwise.regions.domains.twins import relabelled
-from regionwise.regions.split import Split
+from regionwise.regions.base import Segmentation, Tissue
 
 logger = logging.getLogger(__name__)
 
@@ -65,9 +63,9 @@ def detect_regions(
     )
     with parallel.using(threads):
         found = detect(tissue, n_regions=wanted, seed=seed, **settings)
-        splits = finished(found, Patch(tissue.values, tissue.graph, tissue.is_counts, np.zeros(own.n_obs, int), seed))
+        finish(found, tissue, seed)
     if own is not adata:
-        found, splits = with_background(found, splits, is_background(adata))
+        found = with_background(found, is_background(adata))
     n_found = len(np.unique(found.labels[found.labels >= 0]))
     if n_regions and n_found != n_regions:
         shortfall = f"{n_regions} regions were asked for, and {method} gave {n_found}."
@@ -75,14 +73,7 @@ def detect_regions(
     if found.facts.get("note"):
         logger.warning(found.facts["note"])
     store(
-        adata,
-        found,
-        splits,
-        {
-            "method": method,
-            "seed": seed,
-            "methods": _described(method, tissue, found, n_regions, n_found, len(splits) > 1),
-        },
+        adata, found, {"method": method, "seed": seed, "methods": _described(method, tissue, found, n_regions, n_found)}
     )
 
 
@@ -94,19 +85,16 @@ def without_background(adata: AnnData, n_regions: int | None) -> tuple[AnnData, 
     return adata[tissue].copy(), n_regions and n_regions - 1
 
 
-def finished(found: Segmentation, patch: Patch) -> list[Split]:
-    """The tree. For a method that makes none, it is the root alone."""
+def finish(found: Segmentation, tissue: Tissue, seed: int) -> None:
+    """Fill in the tree. For a method that makes none, it is the root alone."""
     found.finish()
-    if found.splits:
-        return found.splits
-    labels = by_size(found.labels)
-    again = relabelled(Components(patch), labels) if labels.max() > 0 else np.array([labels, labels])
-    return [Split("", [str(label + 1) for label in range(labels.max() + 1)], np.arange(len(labels)), labels, again)]
+    if not found.splits:
+        domains.validate(tissue, found, seed)
 
 
-def store(adata: AnnData, found: Segmentation, splits: list[Split], facts: dict[str, Any]) -> None:
+def store(adata: AnnData, found: Segmentation, facts: dict[str, Any]) -> None:
     clear_regions(adata)
-    tree = stored_tree.store(adata, splits)
+    tree = stored_tree.store(adata, found.splits, cast(Array, found.halves))
     adata.obs = adata.obs.assign(**found.columns)
     if found.alternatives:
         others = {f"regions_{n}": (labels + 1).astype(np.int16) for n, labels in found.alternatives.items()}
@@ -114,9 +102,7 @@ def store(adata: AnnData, found: Segmentation, splits: list[Split], facts: dict[
     record(adata, "regions", {**facts, **found.facts, "search": found.search, "tree": tree})
 
 
-def _described(
-    method: str, tissue: Tissue, found: Segmentation, asked: int | None, n_found: int, is_nested: bool
-) -> str:
+def _described(method: str, tissue: Tissue, found: Segmentation, asked: int | None, n_found: int) -> str:
     used, space = regions.METHODS[method], ""
     if "embedding" in vars(tissue) and tissue.reduction != "none":  # only a method that used it has computed it
         space = f", on {tissue.embedding.shape[1]} {reduce.METHODS[tissue.reduction].label} components"
@@ -124,7 +110,7 @@ def _described(
         space += f"{' of' if space else ', on'} the 3 x 3 median-filtered ion images"
     if side := found.facts.get("tile_side"):
         space += (
-            f", after pooling into tiles of about {side} x {side} locations, with borders then placed between locations"
+            f", after summing into bins of about {side} x {side} locations, with borders then placed between locations"
         )
     if "threshold" in found.facts:
         number = f"The similarity threshold was {found.facts['threshold']:g}."
@@ -132,10 +118,10 @@ def _described(
         number = f"Their number ({n_found}) was {'given' if asked == n_found else 'chosen from the data'}."
         number = number if asked in (None, n_found) else f"It gave {n_found} of the {asked} that were asked for."
     nested = (
-        " The same was done within each region, and a split was kept if the region had a spatial pattern of its own "
-        "and held-out features confirmed it."
+        " The same was done within each region, and a split was kept if held-out features confirmed it, allowing for "
+        "spatial correlation, and if each part had a marker and came back under resampling."
     )
-    return f"Regions were found by {used.about or used.label}{space}. {number}{nested * is_nested}"
+    return f"Regions were found by {used.about or used.label}{space}. {number}{nested * (len(found.splits) > 1)}"
 
 
 def as_tissue(

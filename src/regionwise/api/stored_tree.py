@@ -1,7 +1,8 @@
 """The tree of regions inside an AnnData, laid out so that it survives subsetting of spots and features.
 
-`obsm["region_levels"]` has each spot's node at every level (`found_0`, ...), and its node as the even and as the odd
-features give it (`even_0`, `odd_0`, ...). A spot whose node has no parts keeps it on the levels below.
+`obsm["region_levels"]` has each spot's node at every level (`found_0`, ...), and its node as each half of the
+features gives it (`even_0`, `odd_0`, ...); `varm["region_levels"]` has each feature's half.
+A spot whose node has no parts keeps it on the levels below.
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,7 +21,7 @@ _KINDS = ("found", "even", "odd")
 EVIDENCE = ["pattern_z", "held_out_p", "held_out_features", "agreement"]
 
 
-def store(adata: AnnData, splits: Sequence[Split]) -> pd.DataFrame:
+def store(adata: AnnData, splits: Sequence[Split], halves: Array) -> pd.DataFrame:
     """Set `obs["region"]` and `obs["subregion"]` too. Returns the table of nodes."""
     names = region_order([ISOLATED, *(name for split in splits for name in split.names)])
     levels, level_of = [np.zeros((len(_KINDS), adata.n_obs), np.int32)], {"": -1}
@@ -41,7 +42,7 @@ def store(adata: AnnData, splits: Sequence[Split]) -> pd.DataFrame:
         for level, kinds in enumerate(levels)
         for kind, codes in zip(_KINDS, kinds, strict=True)
     }
-    adata.obsm[KEY], adata.varm[KEY] = pd.DataFrame(columns, adata.obs_names), np.arange(adata.n_vars)[:, None] % 2
+    adata.obsm[KEY], adata.varm[KEY] = pd.DataFrame(columns, adata.obs_names), halves[:, None]
     adata.obs["region"], adata.obs["subregion"] = columns["found_0"], columns[f"found_{len(levels) - 1}"]
     nodes = pd.DataFrame(rows, columns=["region", "parent", "spots", *EVIDENCE])
     return nodes.sort_values("region", key=lambda column: column.map(names.index), ignore_index=True)

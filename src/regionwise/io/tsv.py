@@ -23,6 +23,7 @@ _TEXT_COLUMNS = (
     "parent",
     "neighbour",
     "cell_type",
+    "technical",
     "putative_name",
     "formula",
     "adduct",

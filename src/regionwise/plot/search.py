@@ -6,7 +6,6 @@ from matplotlib.ticker import MaxNLocator
 from regionwise.api.findings import Findings
 from regionwise.palette import GREY, RED
 from regionwise.plot.style import panels, say
-from regionwise.regions import MIN_COHERENCE
 
 _NAMES = {
     "threshold": "similarity threshold",
@@ -14,7 +13,6 @@ _NAMES = {
     "objective": "objective (Equation 1)",
     "cost": "cost (lower is better)",
     "unexplained": "spatial signal left unexplained",
-    "coherence": "like neighbours in the worst region",
     "calinski_harabasz": "Calinski-Harabasz (higher is better)",
     "davies_bouldin": "Davies-Bouldin (lower is better)",
     "coverage": "share of spots in regions",
@@ -33,9 +31,8 @@ def draw(findings: Findings) -> Figure:
         for chosen in table.loc[table["chosen"], candidate]:
             ax.axvline(chosen, color=RED, linestyle="--", label=f"chosen: {chosen:g}")
         ax.set(xlabel=_NAMES[candidate], ylabel=_NAMES[score])
-        if score == "coherence":
-            ax.axhline(MIN_COHERENCE, color=GREY, linestyle=":", label="least allowed")
-            ax.legend()
+        if "distinct" in table and len(rejected := table[~table["distinct"]]):
+            ax.plot(rejected[candidate], rejected[score], "x", color=GREY, label="not all regions differ")
         for axis, name in ((ax.xaxis, candidate), (ax.yaxis, score)):
             if name == "n_regions":
                 axis.set_major_locator(MaxNLocator(integer=True))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
+from scipy import special
 
 from regionwise.arrays import Array, Sparse, scale_rows, totals, with_data
 from regionwise.statistics import robust_deviation
@@ -12,10 +13,21 @@ MILLION = 1e6
 SHALLOW = 30  # counts
 _OUTLIER_DEVIATIONS = 4
 _MITOCHONDRIAL = re.compile(r"mt[-.:]", re.IGNORECASE)  # R turns MT-CO3 into MT.CO3
+# Ribosomal RNA, and the mouse genes that overlap its repeats, which reads of it are counted for.
+_RIBOSOMAL = re.compile(
+    r"RNA?(5[-._]?8|5|18|28|45)S|(mt[-.:])?RNR\d|5(_8)?S_rRNA|Gm42418$|Gm26917$|AY036118$|CT010467", re.IGNORECASE
+)
+# The grids on which expected logarithms are tabulated.
+_DEPTHS, _MEANS, _COUNTS = 16, np.geomspace(1e-4, 100, 100), np.arange(200)[:, None]
+_POISSON = np.exp(_COUNTS * np.log(_MEANS) - _MEANS - special.gammaln(_COUNTS + 1))
 
 
 def is_mitochondrial(symbols: Iterable[str]) -> Array:
     return np.array([bool(_MITOCHONDRIAL.match(symbol)) for symbol in symbols], dtype=bool)
+
+
+def is_ribosomal(symbols: Iterable[str]) -> Array:
+    return np.array([bool(_RIBOSOMAL.match(symbol)) for symbol in symbols], dtype=bool)
 
 
 def automatic_min_counts(depth: Array) -> float:
@@ -54,3 +66,24 @@ def log_normalise(counts: Sparse, target: float) -> Sparse:
     scaled = scale_rows(counts, target / np.maximum(totals(counts, axis=1), 1))
     np.log1p(scaled.data, out=scaled.data)
     return scaled
+
+
+class DepthBias:
+    """The log of a small count falls short of the log of its mean. Left in, depth would pass for expression."""
+
+    def __init__(self, shares: Array, depth: Array) -> None:
+        """For log(1 + count), with every location scaled to the median depth."""
+        self._depths = np.geomspace(depth.min(), depth.max() + 1, _DEPTHS)
+        self._logs = np.array([expected_log(at * shares, np.median(depth) / at) for at in self._depths], np.float32)
+
+    def at(self, depth: Array) -> Array:
+        """Locations x genes: what depth alone would give."""
+        places = np.interp(np.log(depth), np.log(self._depths), np.arange(_DEPTHS))
+        return np.maximum(1 - np.abs(places[:, None] - np.arange(_DEPTHS)), 0).astype(np.float32) @ self._logs
+
+
+def expected_log(means: Array, factor: float) -> Array:
+    """E log(1 + factor x count), for Poisson counts."""
+    per_mean = np.log1p(factor * _COUNTS[:, 0]) @ _POISSON / _MEANS
+    large = np.log1p(factor * means) - factor**2 * means / (2 * (1 + factor * means) ** 2)
+    return np.where(means < _MEANS[-1], means * np.interp(means, _MEANS, per_mean), large)

@@ -2,13 +2,11 @@
 
 from regionwise.methods import RegionMethod
 
-MIN_COHERENCE = 1 / 3  # the share of like neighbours along a line one spot wide
-
 METHODS = {
     "domains": RegionMethod(
         "regionwise.regions.domains:detect",
         "domains (ours)",
-        "a Gaussian mixture with a Potts prior, on smoothed principal components with a spatial pattern",
+        "a mixture of Student's t distributions with a Potts prior, on smoothed components with a spatial pattern",
     ),
     "mist": RegionMethod(
         "regionwise.regions.mist:detect",

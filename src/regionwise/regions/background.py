@@ -6,12 +6,11 @@ import numpy as np
 
 from regionwise.arrays import Array
 from regionwise.regions.base import Segmentation
-from regionwise.regions.split import Split
 
 
-def with_background(found: Segmentation, splits: list[Split], is_bare: Array) -> tuple[Segmentation, list[Split]]:
-    """`found` and its tree, `splits`, are of the tissue's pixels alone."""
-    root, tissue = splits[0], np.flatnonzero(~is_bare)
+def with_background(found: Segmentation, is_bare: Array) -> Segmentation:
+    """`found` is finished, and is of the tissue's pixels alone."""
+    root, tissue = found.splits[0], np.flatnonzero(~is_bare)
 
     def filled(values: Array, with_value: float) -> Array:
         whole = np.full((*values.shape[:-1], len(is_bare)), with_value, values.dtype)
@@ -27,11 +26,12 @@ def with_background(found: Segmentation, splits: list[Split], is_bare: Array) ->
         relabelled=filled(root.relabelled, n),
         agreement=None if root.agreement is None else filled(root.agreement, 1),
     )
-    whole = Segmentation(
+    return Segmentation(
         root.labels,
         found.search.assign(n_regions=found.search["n_regions"] + 1) if "n_regions" in found.search else found.search,
-        found.facts | {"n_regions": n + 1},
+        found.facts | {"n_regions": n + 1, "as_good": found.facts.get("as_good", np.zeros(0, int)) + 1},
         {name: filled(column, name == "confidence") for name, column in found.columns.items()},
         {k + 1: filled(labels, k) for k, labels in found.alternatives.items()},
+        [root, *(replace(split, spots=tissue[split.spots]) for split in found.splits[1:])],
+        found.halves,
     )
-    return whole, [root, *(replace(split, spots=tissue[split.spots]) for split in splits[1:])]

@@ -32,6 +32,7 @@ class Tissue:
     seed: int = 0
     smoothed: Matrix | None = None  # median-filtered intensities
     known_graph: Sparse | None = None
+    samples: Array | None = None  # in a joint run, each location's, from 0
 
     @cached_property
     def graph(self) -> Sparse:
@@ -66,6 +67,7 @@ class Segmentation:
     columns: dict[str, Array] = field(default_factory=dict)  # further values per location
     alternatives: dict[int, Array] = field(default_factory=dict)  # the labels for other numbers of regions
     splits: list[Split] = field(default_factory=list)  # the tree of subregions, from its root
+    halves: Array | None = None  # each feature's half, 0 or 1, in the splits' validation
     finish: Callable[[], None] = lambda: None  # fills in what costs more than the labels, for those who want it
 
 

@@ -48,7 +48,9 @@ def neighbour_graph(coordinates: Array) -> Sparse:
     """Symmetric 0/1 adjacency: 6 neighbours on a hexagonal lattice, 8 on a square one, else the 6 nearest."""
     lattice = find_lattice(coordinates)
     if lattice.kind == "scattered":
-        return _without_gaps(nearest_graph(coordinates, SCATTERED_NEIGHBOURS), coordinates)
+        order = np.lexsort(coordinates.T)  # so that the rows' order settles no tie
+        graph, places = nearest_graph(coordinates[order], SCATTERED_NEIGHBOURS), np.argsort(order)
+        return _without_gaps(graph[places][:, places].sorted_indices(), coordinates)
     most = 6 if lattice.kind == "hexagonal" else 8
     return nearest_graph(coordinates, most, _REACH[lattice.kind] * lattice.spacing)
 

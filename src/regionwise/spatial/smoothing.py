@@ -8,7 +8,7 @@ from regionwise.parallel import each
 
 STRENGTHS = 2.0 ** np.arange(-5, 5)
 _ACCURACY = 1e-3
-_PROBES = 8
+_PROBES, _PROBED = (2, 64), 200_000  # random vectors for a trace, and the values in all of them that make it steady
 _IN_CACHE = 32  # blocks this many times smaller than usual
 
 
@@ -45,13 +45,18 @@ def smooth(roughness: Sparse, values: Array, strength: float) -> Array:
 
 def cross_validated_strength(roughness: Sparse, values: Array, seed: int) -> float:
     """Raise the strength while it predicts a left-out location better, by generalised cross-validation."""
-    probes = np.random.default_rng(seed).choice([-1.0, 1.0], (len(values), _PROBES))
-    best, lowest = float(STRENGTHS[0]), np.inf
+    n_probes = np.clip(_PROBED // len(values), *_PROBES)
+    probes = np.random.default_rng(seed).choice([-1.0, 1.0], (len(values), n_probes))
+    errors: list[float] = []
     for strength in map(float, STRENGTHS):
         smoothed = smooth(roughness, np.hstack([values, probes]), strength)
-        leverage = np.mean(smoothed[:, -_PROBES:] * probes)  # Hutchinson's estimate of the trace
-        error = np.sum((values - smoothed[:, :-_PROBES]) ** 2) / max(1 - leverage, 1e-6) ** 2
-        if error >= lowest:
-            break
-        best, lowest = strength, error
-    return best
+        leverage = np.mean(smoothed[:, -n_probes:] * probes)  # Hutchinson's estimate of the trace
+        errors.append(np.sum((values - smoothed[:, :-n_probes]) ** 2) / max(1 - leverage, 1e-6) ** 2)
+        if len(errors) > 1 and errors[-1] >= errors[-2]:
+            return strength / 2 * (2 ** _vertex(*errors[-3:]) if len(errors) > 2 else 1)
+    return float(STRENGTHS[-1])
+
+
+def _vertex(before: float, least: float, after: float) -> float:
+    """Of the parabola through three errors, in steps from the middle one. So the strength never jumps."""
+    return (before - after) / (2 * (before - 2 * least + after))

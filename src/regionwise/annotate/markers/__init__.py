@@ -7,8 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from regionwise.annotate.markers import counts, rank_sum, selection
 from regionwise.annotate.markers.comparison import Comparison
-from regionwise.arrays import Array, Matrix, group_sums, with_data
+from regionwise.annotate.spatial_test import spatial_test
+from regionwise.arrays import Array, Matrix, columns_of, group_sums, with_data
+from regionwise.prepare.size_factors import size_factors
 from regionwise.statistics import benjamini_hochberg
 
 COLUMNS = [
@@ -26,6 +29,48 @@ COLUMNS = [
 ]
 
 
+MIN_FOLD_CHANGE, MAX_P_ADJUSTED = 1.5, 0.01
+
+
+def compare_groups(
+    values: Matrix,
+    coordinates: Array,
+    groups: Array,
+    n_groups: int,
+    are_counts: bool,
+    relabelled: Array | None,
+    halves: Array | None,
+    correct_ties: bool = True,
+) -> Comparison:
+    """The default test, of counts or of normalised intensities.
+
+    For groups that were found in these values, `relabelled[h]` has them as the features with `halves == h` give them.
+    """
+    depth = size_factors(sparse.csr_matrix(values), coordinates, groups, are_counts=True) if are_counts else None
+
+    def compare(groups: Array, features: Array | None = None) -> Comparison:
+        chosen = values if features is None else columns_of(values, features)
+        if are_counts:
+            return counts.compare(chosen, groups, n_groups, depth)
+        return rank_sum.compare(chosen, groups, n_groups, correct_ties=correct_ties)
+
+    def pattern_p(features: Array) -> Array:
+        return spatial_test(columns_of(values, features), coordinates, depth).p_value
+
+    if relabelled is None or halves is None:
+        return compare(groups)
+    return selection.corrected(compare(groups), relabelled, halves, compare, pattern_p)
+
+
+def raised_and_lowered(
+    compared: Comparison, min_fold_change: float = MIN_FOLD_CHANGE, max_p_adjusted: float = MAX_P_ADJUSTED
+) -> tuple[Array, Array]:
+    """A few extreme locations can raise the mean of a feature that the test finds lower, so both must agree."""
+    passes, fold = benjamini_hochberg(compared.p_value) < max_p_adjusted, compared.fold_change
+    raised = passes & (fold > min_fold_change * compared.background) & (compared.z > 0)
+    return raised, passes & (fold < 1 / min_fold_change) & (compared.z < 0)
+
+
 def no_markers() -> pd.DataFrame:
     return pd.DataFrame(columns=COLUMNS).astype({"marker": bool})
 
@@ -37,8 +82,8 @@ def marker_table(
     names: list[str],
     features: pd.Index,
     *,
-    min_fold_change: float = 1.5,
-    max_p_adjusted: float = 0.01,
+    min_fold_change: float = MIN_FOLD_CHANGE,
+    max_p_adjusted: float = MAX_P_ADJUSTED,
     only_markers: bool = False,
 ) -> pd.DataFrame:
     """A row per named group and feature, with Benjamini-Hochberg per group. Markers come first, the best on top."""
@@ -47,8 +92,7 @@ def marker_table(
     sizes = np.bincount(groups[groups >= 0], minlength=len(compared.z))[:, None]
     inside, outside = seen / sizes, (seen.sum(axis=0) - seen) / (sizes.sum() - sizes)
     adjusted, fold = benjamini_hochberg(compared.p_value), compared.fold_change
-    # A few extreme locations can raise the mean of a feature that the test finds lower.
-    marker = (fold > min_fold_change * compared.background) & (adjusted < max_p_adjusted) & (compared.z > 0)
+    marker = raised_and_lowered(compared, min_fold_change, max_p_adjusted)[0]
     columns = np.log2(fold), compared.p_value, adjusted, marker, compared.z, compared.mean, compared.other_mean
     tables = []
     for group, name in enumerate(names):

@@ -1,93 +1,149 @@
-"""The default regions: a hidden Markov random field on the components that have a spatial pattern.
+"""The default regions: a hidden Markov random field on the components that neighbours share.
 
-1. `pattern`: without any, the slide is one region.
-2. `components`: reduce the features that neighbours share.
-3. `cut`: smooth them, and fit a `mixture` with a Potts prior for each candidate `number` of regions.
-4. `twins`: cut again from each half of the features, and let the other half judge.
-5. `certainty`: score each location's label, and mark likely mixtures on the borders.
-6. `tree`: do the same inside each region.
+1. `components` reduces the features, and `differences` tests them for a pattern. Without one, there is one region.
+2. `partition` smooths the components, and fits a `mixture` with a Potts prior from a `kmeans` start.
+3. `number` chooses among the partitions.
+4. `resampling` measures each label's confidence, and `validation` tests the partition on held-out features.
+5. `tree` does the same inside each region.
 
-`pooling` runs all this on tiles, where locations are very shallow or very many.
+`binning` runs all this on bins, where locations are very shallow or very many. `parameters` has the constants.
 """
 
-from typing import cast
+from dataclasses import replace
 
 import numpy as np
 
 from regionwise.arrays import Array
 from regionwise.parallel import progress
-from regionwise.regions.base import Segmentation, Tissue
-from regionwise.regions.domains import certainty, pattern, tree
-from regionwise.regions.domains.components import Components
-from regionwise.regions.domains.cut import Cutter
-from regionwise.regions.domains.patch import Patch
-from regionwise.regions.domains.pooling import Tiles, tile_side
-from regionwise.regions.domains.twins import judged
+from regionwise.regions.base import Segmentation, Tissue, by_size
+from regionwise.regions.domains import number, tree, validation
+from regionwise.regions.domains.binning import Bins, bin_side
+from regionwise.regions.domains.boundary import is_boundary
+from regionwise.regions.domains.components import components_of
+from regionwise.regions.domains.differences import pattern_p
+from regionwise.regions.domains.parameters import DEFAULTS, Parameters
+from regionwise.regions.domains.partition import Partitioner
+from regionwise.regions.domains.resampling import Resamples
+from regionwise.regions.domains.subgraph import Subgraph
+from regionwise.regions.split import Split
+from regionwise.spatial.neighbours import neighbour_graph
 
 
 def detect(
-    tissue: Tissue, *, n_regions: int | None = None, seed: int = 0, max_regions: int = 20, max_subregions: int = 60
+    tissue: Tissue,
+    *,
+    n_regions: int | None = None,
+    seed: int = 0,
+    max_regions: int = 20,
+    max_subregions: int = 60,
+    parameters: Parameters = DEFAULTS,
 ) -> Segmentation:
-    patch = Patch(tissue.values, tissue.graph, tissue.is_counts, np.zeros(tissue.values.shape[0], int), seed)
-    return segment(patch, tissue.coordinates, n_regions, max_regions, max_subregions)
+    whole = _as_subgraph(tissue, seed, parameters)
+    if (side := bin_side(whole)) == 1:
+        ordered = whole.part(order := whole.location_order())
+        if tissue.samples is None and not np.diff(ordered.coordinates, axis=0).any(axis=1).all():
+            ordered.graph = neighbour_graph(ordered.coordinates)  # the input's order chose among coincident neighbours
+        return _in_input_order(_segment(ordered, n_regions, max_regions, max_subregions), order)
+    progress("binning %s locations", f"{len(whole):,}")
+    bins = Bins(whole, side)
+    found = _at_locations(_segment(bins.tissue, n_regions, max_regions, max_subregions), bins)
+    found.facts["tile_side"] = side
+    return found
 
 
-def segment(
-    patch: Patch, coordinates: Array, n_regions: int | None, max_regions: int, max_subregions: int
-) -> Segmentation:
-    tiles, n_locations = None, len(patch)
-    if (side := tile_side(patch)) > 1:
-        progress("pooling %s locations", f"{n_locations:,}")
-        tiles = Tiles(patch, coordinates, side)
-        patch = tiles.patch
-    n, components = len(patch), Components(patch)
-    z = None if n_regions else pattern.pattern_z(components)
-    if z is not None and z < pattern.ENOUGH:
-        columns = {"confidence": np.ones(n_locations), "boundary": np.zeros(n_locations, bool)}
-        return Segmentation(
-            np.zeros(n_locations, int),
-            facts={"note": "No spatial pattern is strong enough to draw regions."},
-            columns=columns,
-        )
-    progress("cutting into regions")
-    cutter = Cutter(patch, components.whole)
+def validate(tissue: Tissue, found: Segmentation, seed: int) -> None:
+    """Give another method's regions their root, with the labels that each half of the features gives them."""
+    whole, labels = _as_subgraph(tissue, seed, DEFAULTS), by_size(found.labels)
+    order, again = whole.location_order(), np.array([labels, labels])
+    ordered, places = whole.part(order).with_features_in_order()
+    if labels.max() > 0:
+        again[:, order] = validation.relabelled(validation.halves_of(components_of(ordered)), labels[order])
+    found.halves, found.splits = places % 2, [Split("", _numbers(labels), np.arange(len(labels)), labels, again)]
+
+
+def _as_subgraph(tissue: Tissue, seed: int, parameters: Parameters) -> Subgraph:
+    samples = np.zeros(len(tissue.coordinates), int) if tissue.samples is None else tissue.samples
+    return Subgraph(tissue.values, tissue.graph, tissue.coordinates, tissue.is_counts, samples, seed, parameters)
+
+
+def _numbers(labels: Array) -> list[str]:
+    return [str(label + 1) for label in range(labels.max() + 1)]
+
+
+def _segment(tissue: Subgraph, n_regions: int | None, max_regions: int, max_subregions: int) -> Segmentation:
+    """The locations are in order."""
+    tissue, places = tissue.with_features_in_order()
+    components, given, n = components_of(tissue), tissue.parameters, len(tissue)
+    found, p_value = Segmentation(np.zeros(n, int), halves=places % 2), pattern_p(components)
+    if n_regions or p_value <= given.level:
+        progress("dividing into regions")
+        partitioner = Partitioner(components)
+        found.facts = {"components": partitioner.scores.shape[1], "smoothing": partitioner.strength}
     if n_regions:
-        found = Segmentation(cutter.into(n_regions))
+        found.labels = partitioner.into(n_regions)
+    elif p_value <= given.level:
+        most = min(max_regions, n // given.smallest_part)
+        found.search, found.labels = number.search(partitioner, most)
+        found.facts |= {
+            "note": number.remark(found.search, most, given),
+            "as_good": number.as_good(found.search, given),
+        }
     else:
-        search = cutter.search(1, min(max_regions, max(n // 10, 1)))
-        others = {k: labels for k, labels in search.solutions.items() if k > 1 and labels.max() + 1 == k}
-        found = Segmentation(search.solutions[search.chosen], search.table, alternatives=others)
-    labels: Array = found.labels
-    found.facts = {
-        "n_regions": int(labels.max() + 1),
-        "components": cutter.scores.shape[1],
-        "smoothing": cutter.strength,
-    }
-    if tiles:
-        labels = _to_locations(found, tiles)
-        found.facts["tile_side"] = side
+        found.facts = {"note": "No spatial pattern is strong enough to draw regions."}
+    labels = found.labels
+    found.facts["n_regions"] = int(labels.max() + 1)
 
     def finish() -> None:
-        progress("judging the cut")
-        root = judged(components, "", [str(label + 1) for label in range(labels.max() + 1)], np.arange(n), labels)
-        root.pattern_z = z if z is not None else pattern.pattern_z(components)
-        found.columns = certainty.of(patch, cutter.mixture.aligned(labels), labels, cast(Array, root.agreement))
+        found.columns = {"confidence": np.ones(n), "boundary": np.zeros(n, bool)}
+        root = Split("", _numbers(labels), np.arange(n), labels, np.array([labels, labels]))
+        if labels.max() > 0:
+            progress("resampling")
+            found.columns = {
+                "confidence": Resamples(partitioner).confidence(labels),
+                "boundary": is_boundary(partitioner, labels),
+            }
+            halves = validation.halves_of(components, partitioner.strength)
+            root = validation.validated(halves, "", root.names, root.spots, labels)
+        root.pattern_z = tree.as_z(p_value)
+        others = {
+            k: labels if k == len(root.names) else partitioner.into(k) for k in number.nearby(found.search, given)
+        }
+        found.alternatives = {k: own for k, own in others.items() if own.max() + 1 == k}
         progress("looking for subregions")
-        found.splits = tree.grow(patch, root, max_subregions)
-        if tiles:
-            found.columns = {name: column[tiles.of] for name, column in found.columns.items()}
-            found.splits = tiles.spread(found.splits, found.labels)
+        found.splits = tree.grow(tissue, root, max_subregions)
 
     found.finish = finish
     return found
 
 
-def _to_locations(found: Segmentation, tiles: Tiles) -> Array:
-    """Returns the tiles' labels, numbered as the locations' now are."""
-    refined = tiles.refined(np.arange(len(tiles.of)), np.arange(len(tiles.patch)), found.labels)
+def _in_input_order(ordered: Segmentation, order: Array) -> Segmentation:
+    places = np.argsort(order)
+    found = replace(ordered, labels=ordered.labels[places])
+
+    def finish() -> None:
+        ordered.finish()
+        found.columns = {name: column[places] for name, column in ordered.columns.items()}
+        found.alternatives = {k: labels[places] for k, labels in ordered.alternatives.items()}
+        found.splits = [split.at(order[split.spots]) for split in ordered.splits]
+
+    found.finish = finish
+    return found
+
+
+def _at_locations(binned: Segmentation, bins: Bins) -> Segmentation:
+    refined = np.empty(len(bins.of), int)
+    refined[bins.order] = bins.refined(bins.order, np.arange(len(bins.tissue)), binned.labels)
     ranks = np.argsort(np.argsort(-np.bincount(refined), kind="stable"))
-    of_tiles, found.labels = ranks[found.labels], ranks[refined]
-    found.alternatives = {k: labels.astype(np.int16)[tiles.of] for k, labels in found.alternatives.items()}
-    if len(ranks) in found.alternatives:
-        found.alternatives[len(ranks)] = found.labels
-    return of_tiles
+    binned.labels[:] = ranks[binned.labels]  # so that the tree is numbered as the locations are
+    found = replace(binned, labels=ranks[refined])
+
+    def finish() -> None:
+        binned.finish()
+        found.columns = {name: column[bins.of] for name, column in binned.columns.items()}
+        found.alternatives = {k: labels.astype(np.int16)[bins.of] for k, labels in binned.alternatives.items()}
+        if len(ranks) in found.alternatives:
+            found.alternatives[len(ranks)] = found.labels
+        found.splits = bins.spread(binned.splits, found.labels)
+
+    found.finish = finish
+    return found

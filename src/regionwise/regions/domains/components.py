@@ -1,176 +1,135 @@
-"""The space in which regions are sought, from all the features or from half of them."""
+"""Principal components of the features that neighbours share, from all the features or from half of them.
+
+They are taken within samples. A sample's mean stays in its scores, since it may be its composition.
+"""
 
 from functools import cached_property
 
 import numpy as np
-from scipy import linalg, sparse, special
+from scipy import linalg, sparse
 
-from regionwise.arrays import (
-    Array,
-    Matrix,
-    Sparse,
-    blocks,
-    columns_of,
-    dense,
-    detections,
-    group_sums,
-    scale_rows,
-    totals,
-    with_data,
-)
+from regionwise.arrays import Array, Matrix, Sparse, blocks, columns_of, detections, scale_rows, totals
 from regionwise.parallel import each
+from regionwise.prepare.counts import DepthBias
 from regionwise.reduce.pca import leading_eigenvectors
 from regionwise.reduce.sketch import principal_components
-from regionwise.regions.domains.patch import Patch
-from regionwise.spatial.autocorrelation import moran_z, residual_moments
+from regionwise.regions.domains.subgraph import Subgraph, within_groups
+from regionwise.spatial.autocorrelation import residual_moments
 
-COMPONENTS = 25
-_OF_INTENSITIES = 4  # times as many: a faint ion can be exact, so more are searched before the smoothest are kept
-_KEPT_OF_INTENSITIES = 20
-_GENE_Z, _BY_CHANCE, _GENES = 2.5, 0.05, (50, 3000)
-_COMPONENT_Z = 3.0
-_EXACTLY, _ROUGHLY = {"oversampling": 5, "passes": 7}, {"oversampling": 5, "passes": 3}
-_CLIP = 10  # standard deviations
-_FITTED_SPOTS = 10_000
-_DEPTHS = 16
+
+def components_of(tissue: Subgraph, fitted: Array | None = None) -> "Components":
+    """`fitted` are the rows that have a say in the model; by default, all. The others only get scores."""
+    return (GeneComponents if tissue.is_counts else IonComponents)(tissue, fitted)
 
 
 class Components:
-    """Principal components within samples. A sample's mean stays in its scores, since it may be its composition."""
-
-    def __init__(self, patch: Patch, size: int | None = None) -> None:
-        self.patch, self._size = patch, size or COMPONENTS
+    def __init__(self, tissue: Subgraph, fitted: Array | None) -> None:
+        self.tissue, self.parameters = tissue, tissue.parameters
+        self.fitted = np.arange(len(tissue)) if fitted is None else fitted
+        self.core = tissue if fitted is None else tissue.part(fitted)
+        self._rows = tissue.thinned(self.fitted)
 
     @cached_property
     def whole(self) -> Array:
-        return self.of()
+        return self.of(None)
 
-    def of(self, half: int | None = None) -> Array:
+    def of(self, half: int | None) -> Array:
         """`half` takes only the features at even or at odd places."""
-        patch = self.patch
-        if not patch.is_counts:
-            return self._of_intensities(patch.values if half is None else patch.values[:, half::2])
-        wanted = slice(None) if half is None else self._genes % 2 == half
-        features = self._fitted[:, wanted]
+        raise NotImplementedError
+
+
+class GeneComponents(Components):
+    def of(self, half: int | None) -> Array:
+        wanted = slice(None) if half is None else self.genes % 2 == half
+        features = self._standardised[:, wanted]
         if not features.size:
-            return np.zeros((len(patch), 0))
-        centred = within_samples(features, patch.samples[self._rows])
-        scores, axes = principal_components(centred, self._size, patch.seed, **(_EXACTLY if half is None else _ROUGHLY))
-        # Components that noise alone would give (Marchenko and Pastur) change with the seed, and say nothing.
-        variances = scores.var(axis=0)
-        noise = (centred.var(axis=0).sum() - variances.sum()) / max(min(centred.shape) - len(variances), 1)
-        edge = noise * (1 + np.sqrt(min(centred.shape) / max(centred.shape))) ** 2
-        axes = axes[:, : max(np.count_nonzero(variances > edge), 2)]
-        if len(features) == len(patch):
-            return features @ axes.astype(np.float32)
-        padded = np.zeros((len(self._genes), axes.shape[1]), np.float32)
-        padded[wanted] = axes
-        return np.vstack(
-            each(lambda rows: self._scaled(self._logs(rows)) @ padded, blocks(len(patch), 4 * len(padded)))
+            return np.zeros((len(self.tissue), 0))
+        centred = within_groups(features, self.tissue.samples[self._rows])
+        size, passes = self.parameters.components, self.parameters.krylov_passes // (1 if half is None else 2)
+        axes = principal_components(centred, size, self.tissue.seed, oversampling=0, passes=passes)[1].astype(
+            np.float32
         )
+        if len(features) == len(self.tissue):
+            return features @ axes
+        padded = np.zeros((len(self.genes), axes.shape[1]), np.float32)
+        padded[wanted] = axes
+        parts = blocks(len(self.tissue), len(padded))
+        return np.vstack(each(lambda rows: self._scaled(self._logs(rows)) @ padded, parts))
 
     @cached_property
-    def _genes(self) -> Array:
-        """Those whose residuals neighbours share."""
-        patch, by_sample = self.patch, []
-        seen = np.flatnonzero(detections(patch.values) >= min(5, len(patch) // 10 + 1))
-        counts = sparse.csr_matrix(
-            patch.values if len(seen) == patch.values.shape[1] else columns_of(patch.values, seen)
-        )
-        for sample in range(patch.samples.max() + 1):
-            own = patch.samples == sample
-            depth, graph = patch.depth[own], patch.graph[own][:, own]
+    def moran_z(self) -> Array:
+        """Of each gene's residuals. The mean of the roots favours a pattern that all samples have."""
+        core, by_sample = self.core, []
+        seen = np.flatnonzero(detections(core.values) >= min(self.parameters.few_molecules, len(core)))
+        counts, z = sparse.csr_matrix(columns_of(core.values, seen)), np.zeros(core.values.shape[1])
+        for sample in range(core.samples.max() + 1):
+            own = core.samples == sample
+            depth, graph = core.depth[own], core.graph[own][:, own]
             lagged, squares = residual_moments(counts if own.all() else counts[own], depth, graph)
             by_sample.append(lagged / np.maximum(squares, 1e-12) * len(depth) / np.sqrt(max(graph.nnz / 2, 1)))
-        # The mean of the roots favours a pattern that all samples have over a strong one in a single sample.
-        z = np.mean(np.sign(by_sample) * np.sqrt(np.abs(by_sample)), axis=0)
-        z *= np.abs(z)
-        order = np.argsort(-z, kind="stable")
-        # Genes that pass by chance would make smooth components of noise, so they may be only a few of those taken.
-        by_chance = len(z) * special.ndtr(-z[order]) / np.arange(1, len(z) + 1)
-        return np.sort(seen[order[: np.clip(np.sum((z[order] > _GENE_Z) & (by_chance < _BY_CHANCE)), *_GENES)]])
+        roots = np.mean(np.sign(by_sample) * np.sqrt(np.abs(by_sample)), axis=0)
+        z[seen] = roots * np.abs(roots)
+        return z
 
     @cached_property
-    def _rows(self) -> slice:
-        return slice(None, None, 1 + len(self.patch) // _FITTED_SPOTS)
+    def genes(self) -> Array:
+        """Those with any weight, the most patterned first."""
+        order = np.argsort(-self.moran_z, kind="stable")[: self.parameters.most_genes]
+        return order[self.moran_z[order] > self.parameters.least_gene_z]
 
     @cached_property
-    def _fitted(self) -> Array:
+    def _standardised(self) -> Array:
         logs = self._logs(self._rows)
-        self._mean, self._spread = logs.mean(axis=0), within_samples(logs, self.patch.samples[self._rows]).std(axis=0)
+        self._mean, self._spread = logs.mean(axis=0), within_groups(logs, self.tissue.samples[self._rows]).std(axis=0)
         return self._scaled(logs)
 
     def _scaled(self, logs: Array) -> Array:
+        given = self.parameters
         logs -= self._mean
-        logs /= np.maximum(self._spread, 1e-6)
-        return np.clip(logs, -_CLIP, _CLIP, out=logs)
+        logs /= np.where(self._spread > 0, self._spread, np.inf)
+        np.clip(logs, -given.largest_deviation, given.largest_deviation, out=logs)
+        logs *= np.interp(self.moran_z[self.genes], [given.least_gene_z, given.full_gene_z], [0, 1]).astype(np.float32)
+        return logs
 
     @cached_property
-    def _from_depth(self) -> tuple[sparse.csr_matrix, Array, Array]:
-        """The log-normalised counts; and what depth alone would give them, at a few depths."""
-        depth, counts = self.patch.depth, sparse.csr_matrix(columns_of(self.patch.values, self._genes))
-        target, grid = np.median(depth), np.geomspace(depth.min(), depth.max() + 1, _DEPTHS)
-        logs, shares = scale_rows(counts, target / depth), totals(counts, axis=0) / depth.sum()
+    def _normalised(self) -> tuple[Sparse, DepthBias]:
+        depth, counts = self.tissue.depth, sparse.csr_matrix(columns_of(self.tissue.values, self.genes))
+        logs = scale_rows(counts, np.median(depth) / depth)
         np.log1p(logs.data, out=logs.data)
-        return logs, grid, np.array([expected_log(at * shares, target / at) for at in grid], np.float32)
+        return logs, DepthBias(totals(counts, axis=0) / depth.sum(), depth)
 
-    def _logs(self, rows: slice) -> Array:
-        """The log of a small count falls short of the log of its mean. Left in, depth would pass for regions."""
-        logs, grid, expected = self._from_depth
-        places = np.interp(np.log(self.patch.depth[rows]), np.log(grid), np.arange(_DEPTHS))
-        weights = np.maximum(1 - np.abs(places[:, None] - np.arange(_DEPTHS)), 0).astype(np.float32)
-        return logs[rows].toarray() - weights @ expected
+    def _logs(self, rows: Array | slice) -> Array:
+        logs, bias = self._normalised
+        return logs[rows].toarray() - bias.at(self.tissue.depth[rows])
 
-    def _of_intensities(self, values: Matrix) -> Array:
+
+class IonComponents(Components):
+    def of(self, half: int | None) -> Array:
+        values = self.roots if half is None else self.roots[:, half::2]
         if not values.shape[1]:
             return np.zeros((values.shape[0], 0))
-        samples = self.patch.samples
-        scores = principal_components(roots(values), _OF_INTENSITIES * self._size, self.patch.seed)[0]
-        if samples.max() == 0 or not scores.size:
+        axes = principal_components(values[self._rows], self.parameters.candidates, self.tissue.seed)[1]
+        scores = values @ axes
+        scores -= scores[self.fitted].mean(axis=0)
+        if not scores.size:
             return scores
-        centred = within_samples(scores, samples)
+        centred = within_groups(scores[self.fitted], self.core.samples)
         return scores @ leading_eigenvectors(centred.T @ centred, scores.shape[1])[1]
 
-
-def roots(values: Matrix) -> Matrix:
-    if values.min() < 0:  # already on a scale with additive noise
-        return values
-    return with_data(values, np.sqrt(values.data)) if sparse.issparse(values) else np.sqrt(dense(values))
+    @cached_property
+    def roots(self) -> Matrix:
+        return stabilised(self.tissue.values)
 
 
-_MEANS, _COUNTS = np.geomspace(1e-4, 100, 100), np.arange(200)[:, None]
-_POISSON = np.exp(_COUNTS * np.log(_MEANS) - _MEANS - special.gammaln(_COUNTS + 1))
+def stabilised(intensities: Matrix) -> Matrix:
+    """Their square roots. Negative values are already on a scale with additive noise."""
+    if intensities.min() < 0:
+        return intensities
+    return intensities.sqrt() if sparse.issparse(intensities) else np.sqrt(intensities)  # type: ignore[union-attr]
 
 
-def expected_log(means: Array, factor: float) -> Array:
-    """E log(1 + factor x count), for Poisson counts."""
-    per_mean = np.log1p(factor * _COUNTS[:, 0]) @ _POISSON / _MEANS
-    large = np.log1p(factor * means) - factor**2 * means / (2 * (1 + factor * means) ** 2)
-    return np.where(means < _MEANS[-1], means * np.interp(means, _MEANS, per_mean), large)
-
-
-def within_samples(values: Array, samples: Array) -> Array:
-    means = group_sums(values, samples, samples.max() + 1) / np.maximum(np.bincount(samples), 1)[:, None]
-    return values - means.astype(values.dtype)[samples]
-
-
-def with_pattern(scores: Array, patch: Patch) -> Array:
-    """The components with spatial autocorrelation. Of spectra, their smoothest combinations, as MNF takes them."""
-    centred, graph = within_samples(scores, patch.samples), patch.graph
-    kept = moran_z(graph, centred) > _COMPONENT_Z
-    scores, centred = scores[:, kept], centred[:, kept]
-    if not patch.is_counts and kept.sum() > 1:
-        directions = linalg.eigh(centred.T @ centred, _noise(centred, graph))[1]
-        scores = scores @ directions[:, ::-1][:, :_KEPT_OF_INTENSITIES]
-    return scores
-
-
-def per_unit_of_noise(scores: Array, graph: Sparse) -> Array:
-    variances, axes = np.linalg.eigh(_noise(scores, graph))
-    return scores @ (axes / np.sqrt(variances))
-
-
-def _noise(scores: Array, graph: Sparse) -> Array:
-    """The covariance of the differences between neighbours."""
-    noise = scores.T @ (graph.getnnz(axis=1)[:, None] * scores - graph @ scores) / graph.nnz
-    return noise + 1e-9 * np.trace(noise) * np.eye(len(noise))
+def smoothest_axes(scores: Array, graph: Sparse, n: int) -> Array:
+    """The combinations with most variance per unit of the differences between neighbours, as MNF takes them."""
+    noise = scores.T @ (graph.getnnz(axis=1)[:, None] * scores - graph @ scores) / max(graph.nnz, 1)
+    total = scores.T @ scores / len(scores)
+    return linalg.eigh(total, noise + 1e-9 * np.trace(total) * np.eye(len(noise)))[1][:, ::-1][:, :n]

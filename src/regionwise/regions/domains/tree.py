@@ -1,81 +1,74 @@
 """Nested subregions: the method again inside each region, with features and components chosen there."""
 
-import heapq
-from dataclasses import dataclass, field
-from functools import partial
+from collections import deque
 
 import numpy as np
+from scipy import special
 
-from regionwise.arrays import Array, group_sums
-from regionwise.parallel import each, progress
-from regionwise.regions.domains import pattern, twins
-from regionwise.regions.domains.components import Components
-from regionwise.regions.domains.cut import Cutter
-from regionwise.regions.domains.patch import Patch
+from regionwise.annotate import markers
+from regionwise.arrays import Array
+from regionwise.parallel import progress
+from regionwise.regions.domains import validation
+from regionwise.regions.domains.components import components_of
+from regionwise.regions.domains.differences import pattern_p
+from regionwise.regions.domains.partition import Partitioner
+from regionwise.regions.domains.resampling import Resamples
+from regionwise.regions.domains.subgraph import Subgraph
 from regionwise.regions.split import Split
 
-_MOST_PARTS = (6, 4)  # on each level below the regions
-_MIN_SPOTS = 8
-_ENOUGH = 3.0  # lower than for a slide, since held-out features must then confirm the split
-_COMPONENTS = 12
-_LETTERS = "abcdfg"  # with an e, a name could be read as a number or a month
+_LETTERS = "abcdfg"  # one for each part of a split. With an e, a name could be read as a number or a month
 
 
-@dataclass(order=True)
-class _Candidate:
-    smallness: int
-    name: str
-    pattern_z: float
-    spots: Array = field(compare=False)
-    components: Components = field(compare=False)
-
-
-def grow(patch: Patch, root: Split, max_subregions: int) -> list[Split]:
-    """The root and the splits below it. The largest regions are split first, until there are enough parts."""
-    splits, leaves, waiting = [root], root.labels.copy(), list[_Candidate]()
-    while 1 < len(root.names) < max_subregions:
-        for candidate in each(partial(_candidate, patch, leaves, splits[-1]), range(len(splits[-1].names))):
-            if candidate:
-                heapq.heappush(waiting, candidate)
-        room, split = max_subregions - len(np.unique(leaves)), None
-        while waiting and room > 0 and not split:
-            split = _split(heapq.heappop(waiting), room + 1)
-        if not split:
-            break
-        leaves[split.spots] = leaves.max() + 1 + split.labels
-        splits.append(split)
-        progress("region %s has %d parts", split.parent, len(split.names))
+def grow(tissue: Subgraph, root: Split, max_subregions: int) -> list[Split]:
+    """The root and two levels below it. The larger regions of a level go first, until there are enough parts."""
+    splits, n_leaves = [root], len(root.names)
+    waiting = deque((root, label) for label in range(n_leaves) if n_leaves > 1)
+    while waiting and n_leaves < max_subregions:
+        above, label = waiting.popleft()
+        most = min(len(_LETTERS), max_subregions - n_leaves + 1)
+        if split := _split(tissue, above.names[label], above.spots[above.labels == label], most):
+            splits.append(split)
+            n_leaves += len(split.names) - 1
+            waiting += [(split, label) for label in range(len(split.names)) if above is root]
+            progress("region %s has %d parts", split.parent, len(split.names))
     return splits
 
 
-def _candidate(patch: Patch, leaves: Array, split: Split, label: int) -> _Candidate | None:
-    name, spots = split.names[label], split.spots[split.labels == label]
-    if len(spots) < 3 * _MIN_SPOTS or _level(name) >= len(_MOST_PARTS):
+def _split(tissue: Subgraph, name: str, spots: Array, most: int) -> Split | None:
+    """Into the most parts that are all sound. The region's edge has no say, since it mixes with what lies around."""
+    region, given = tissue.part(spots), tissue.parameters
+    inner = np.flatnonzero(region.graph.getnnz(axis=1) == tissue.graph.getnnz(axis=1)[spots])
+    if len(inner) < 2 * given.smallest_part:
         return None
-    components = Components(patch.part(spots), _COMPONENTS)
-    z = pattern.pattern_z(components, _around(patch, spots, leaves))
-    return _Candidate(-len(spots), name, z, spots, components) if z > _ENOUGH else None
-
-
-def _level(name: str) -> int:
-    return len(name.lstrip("0123456789"))
-
-
-def _around(patch: Patch, spots: Array, leaves: Array) -> Array:
-    """The mean profile of each part that touches these spots."""
-    touching = np.setdiff1d(leaves[patch.graph[spots].indices], leaves[spots])
-    groups = np.where(np.isin(leaves, touching), np.searchsorted(touching, leaves), -1)
-    exposure = patch.depth if patch.is_counts else np.ones(len(patch))
-    return group_sums(patch.values, groups, len(touching)) / group_sums(exposure[:, None], groups, len(touching))
-
-
-def _split(candidate: _Candidate, most: int) -> Split | None:
-    components, most = candidate.components, min(most, _MOST_PARTS[_level(candidate.name)])
-    found = Cutter(components.patch, components.whole).search(2, most, _MIN_SPOTS)
-    if found.chosen == 1:
+    components = components_of(region, inner)
+    if (p_value := pattern_p(components)) > given.level:
         return None
-    labels = found.solutions[found.chosen]
-    names = [candidate.name + letter for letter in _LETTERS[: labels.max() + 1]]
-    split = twins.judged(components, candidate.name, names, candidate.spots, labels)
-    split.pattern_z = candidate.pattern_z
-    return split if split.p_value < twins.LEVEL else None
+    partitioner, halves = Partitioner(components), None
+    resamples = Resamples(partitioner)
+    for n_parts in range(most, 1, -1):
+        if resamples.stability(n_parts).min() < given.least_jaccard:
+            continue
+        labels = partitioner.into(n_parts)
+        if np.bincount(labels[inner], minlength=n_parts).min() < given.smallest_part:
+            continue
+        if not _all_marked(components.core, labels[inner]):
+            continue
+        halves = halves or validation.halves_of(components, partitioner.strength)
+        split = validation.validated(halves, name, [name + letter for letter in _LETTERS[:n_parts]], spots, labels)
+        if split.p_value < given.level and _all_marked(region, labels, split.relabelled):
+            split.pattern_z = as_z(p_value)
+            return split
+    return None
+
+
+def _all_marked(tissue: Subgraph, labels: Array, relabelled: Array | None = None) -> bool:
+    """Whether each part has a feature that is raised or lowered against its siblings, by the test that users get."""
+    halves = np.arange(tissue.values.shape[1]) % 2
+    compared = markers.compare_groups(
+        tissue.values, tissue.coordinates, labels, labels.max() + 1, tissue.is_counts, relabelled, halves
+    )
+    return bool(np.logical_or(*markers.raised_and_lowered(compared)).any(axis=1).all())
+
+
+def as_z(p_value: float) -> float:
+    return float(max(-special.ndtri(max(p_value, np.finfo(float).tiny)), 0))

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from regionwise import regions
 from regionwise.arrays import Array
 from regionwise.regions.base import Tissue, by_size
-from regionwise.regions.split import Split
+from regionwise.regions.split import leaves
 from regionwise.studies.benchmarks.timing import timed
 
 METRICS = ["coverage", "tsc", "ssc", "csc", "ari", "seconds"]
@@ -84,19 +84,12 @@ def _run(method: str, tissue: _Sharing, runs: pd.DataFrame, settings: Mapping[st
         if purpose == "unaided":
             seconds += timed(found.finish)[1]
             if found.splits:
-                yield "tree", seed, seconds, " ".join(map(str, _leaves(found.splits)))
+                yield "tree", seed, seconds, " ".join(map(str, leaves(found.splits)))
 
 
-def _leaves(splits: list[Split]) -> Array:
-    leaves = splits[0].labels.copy()
-    for split in splits[1:]:
-        leaves[split.spots] = leaves.max() + 1 + split.labels
-    return leaves
-
-
-def merged_by_label(leaves: Array, truth: Array) -> Array:
+def merged_by_label(finest: Array, truth: Array) -> Array:
     """What a user could reach by merging: each of the largest parts gets its commonest label, and so does the rest."""
-    parts = np.minimum(by_size(leaves), _MERGED_PARTS)
+    parts = np.minimum(by_size(finest), _MERGED_PARTS)
     votes = np.zeros((parts.max() + 1, max(truth.max(), 0) + 1))
     np.add.at(votes, (parts[truth >= 0], truth[truth >= 0]), 1)
     return votes.argmax(axis=1)[parts]

@@ -1,30 +1,57 @@
-"""How far the default regions can be trusted: between seeds, without a pattern, by confidence, and in number."""
+"""How far the default regions can be trusted: when spots are dropped or thinned, without a pattern, and in number."""
 
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import adjusted_rand_score
+from scipy import sparse
+from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
-from regionwise.arrays import Array
+from regionwise.arrays import Array, with_data
 from regionwise.regions import domains
-from regionwise.regions.base import Tissue
+from regionwise.regions.base import Segmentation, Tissue
+from regionwise.regions.split import leaves
 from regionwise.simulate.slides import hexagonal_lattice, simulate_slide
 
 THIRDS = ("low", "middle", "high")
+DROPPED, THINNED = 0.02, 0.1  # shares of the spots, and of the molecules
 
 
 def on_a_sample(tissue: Tissue, truth: Array, seeds: list[int]) -> pd.DataFrame:
     """For each third of the confidence, the share of labelled spots that have their region's commonest label."""
-    runs = [domains.detect(tissue, seed=seed, max_subregions=0) for seed in seeds]
+    found = _finished(tissue)
     shuffled = Tissue(tissue.values, np.random.default_rng(seeds[0]).permutation(tissue.coordinates))
-    between_seeds = [adjusted_rand_score(one.labels, other.labels) for one, other in combinations(runs, 2)]
-    row = {
-        "seed_agreement": min(between_seeds, default=np.nan),
-        "regions_when_shuffled": domains.detect(shuffled, seed=seeds[0]).labels.max() + 1,
-    }
-    runs[0].finish()
-    return pd.DataFrame([row | agreement_by_confidence(runs[0].labels, runs[0].columns["confidence"], truth)])
+    row = steadiness(tissue, seeds) | {"regions_when_shuffled": domains.detect(shuffled).labels.max() + 1}
+    return pd.DataFrame([row | agreement_by_confidence(found.labels, found.columns["confidence"], truth)])
+
+
+def steadiness(tissue: Tissue, seeds: list[int]) -> dict[str, float]:
+    """The mean ARI with the first map, over a draw for each seed; and how well low confidence foretells a change."""
+    first, counts, rows = _finished(tissue), sparse.csr_matrix(tissue.values), []
+    for rng in map(np.random.default_rng, seeds):
+        kept = rng.random(counts.shape[0]) >= DROPPED
+        dropped = _finished(Tissue(counts[kept], tissue.coordinates[kept]))
+        fewer = with_data(counts, rng.binomial(counts.data.astype(int), 1 - THINNED).astype(np.float32)).copy()
+        fewer.eliminate_zeros()
+        thinned = _finished(Tissue(fewer, tissue.coordinates))
+        successor = pd.crosstab(first.labels, thinned.labels).idxmax(axis=1).to_numpy()
+        stays = thinned.labels == successor[first.labels]
+        rows.append(
+            {
+                "regions_dropped": adjusted_rand_score(first.labels[kept], dropped.labels),
+                "subregions_dropped": adjusted_rand_score(leaves(first.splits)[kept], leaves(dropped.splits)),
+                "regions_thinned": adjusted_rand_score(first.labels, thinned.labels),
+                "subregions_thinned": adjusted_rand_score(leaves(first.splits), leaves(thinned.splits)),
+                "confidence_auc": np.nan if stays.all() else roc_auc_score(stays, first.columns["confidence"]),
+            }
+        )
+    return pd.DataFrame(rows).mean().to_dict()
+
+
+def _finished(tissue: Tissue) -> Segmentation:
+    found = domains.detect(tissue)
+    found.finish()
+    return found
 
 
 def agreement_by_confidence(labels: Array, confidence: Array, truth: Array) -> dict[str, float]:

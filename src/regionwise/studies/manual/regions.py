@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from regionwise.studies.benchmarks.stability import THIRDS
+from regionwise.studies.benchmarks.stability import DROPPED, THINNED, THIRDS
 from regionwise.studies.benchmarks.tuning import left_out_score
 from regionwise.studies.manual.labels import NAMES
 from regionwise.studies.manual.markdown import as_table, number
@@ -35,7 +35,15 @@ def agreement(sheet: pd.DataFrame, results: pd.DataFrame) -> str:
 
 def stability(sheet: pd.DataFrame, results: pd.DataFrame) -> str:
     rows = {
-        "Least agreement between seeds (ARI)": results["seed_agreement"].map(number),
+        **{
+            f"{level.capitalize()}, with {change} (ARI)": results[f"{level}_{key}"].map(number)
+            for key, change in (
+                ("dropped", f"{DROPPED:.0%} of spots dropped"),
+                ("thinned", f"{THINNED:.0%} fewer counts"),
+            )
+            for level in ("regions", "subregions")
+        },
+        "Low confidence foretells a change (AUC)": results["confidence_auc"].map(number),
         "Regions with the coordinates shuffled": results["regions_when_shuffled"],
         **{f"Right at {third} confidence": results[third].map(lambda share: number(share, ".0%")) for third in THIRDS},
     }
