@@ -62,9 +62,10 @@ def planted(seed, n_regions, side=40):
     return rw.preprocess(adata)
 
 
-@pytest.mark.parametrize(("seed", "n_regions"), [(0, 2), (1, 2), (2, 3), (3, 4)])
-def test_genes_at_a_border_are_found_there_and_genes_that_differ_across_it_are_not(seed, n_regions):
-    adata = planted(seed, n_regions)
+# Four regions need a larger slide, or their borders are too short to test the wide band.
+@pytest.mark.parametrize(("seed", "n_regions", "side"), [(0, 2, 40), (1, 2, 40), (2, 3, 40), (3, 4, 60)])
+def test_genes_at_a_border_are_found_there_and_genes_that_differ_across_it_are_not(seed, n_regions, side):
+    adata = planted(seed, n_regions, side)
     rw.detect_regions(adata, n_regions=n_regions, max_subregions=0)
     own = adata.obs["region"][adata.obs["truth"] == 0].mode()[0]
     table = rw.border_features(adata)
