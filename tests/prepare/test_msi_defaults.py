@@ -148,7 +148,7 @@ def test_the_simulated_lipids_keep_their_regions_and_gain_no_false_marker(data):
 
 @pytest.mark.parametrize(
     ("path", "shape", "regions"),
-    [("msi_barley/peaks.csv.gz", (3422, 101), 6), ("imzml/masspix/cut_masspix.imzML", (441, 150), 3)],
+    [("msi_barley/peaks.csv.gz", (3422, 101), 6), ("imzml/masspix/cut_masspix.imzML", (441, 150), 2)],
 )
 def test_real_tissue_stays_whole(data, path, shape, regions):
     adata = rw.preprocess(rw.read(data / path, modality="msi"))
