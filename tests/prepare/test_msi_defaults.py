@@ -142,7 +142,6 @@ def lipids(data):
     return adata
 
 
-@pytest.mark.xfail(strict=True, reason="Two true regions differ 1.35-fold at most, and a region needs a marker.")
 def test_the_simulated_lipids_keep_their_regions(data):
     adata = lipids(data)
     x, y = adata.obsm["spatial"].astype(int).T
@@ -158,7 +157,7 @@ def test_the_simulated_lipids_gain_no_false_marker(data):
 
 @pytest.mark.parametrize(
     ("path", "shape", "regions"),
-    [("msi_barley/peaks.csv.gz", (3422, 101), 6), ("imzml/masspix/cut_masspix.imzML", (441, 150), 2)],
+    [("msi_barley/peaks.csv.gz", (3422, 101), 6), ("imzml/masspix/cut_masspix.imzML", (441, 150), 3)],
 )
 def test_real_tissue_stays_whole(data, path, shape, regions):
     adata = rw.preprocess(rw.read(data / path, modality="msi"))

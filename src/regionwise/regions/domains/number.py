@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.spatial.distance import cdist, pdist
 
 from regionwise.annotate import markers
-from regionwise.arrays import Array, group_sums
+from regionwise.arrays import Array
 from regionwise.regions.domains.differences import difference_p
 from regionwise.regions.domains.parameters import Parameters
 from regionwise.regions.domains.partition import Partitioner
@@ -59,7 +59,7 @@ def unexplained(partitioner: Partitioner, labels: Array) -> float:
 
 
 def _all_differ(partitioner: Partitioner, labels: Array) -> bool:
-    """Whether each region has a marker against the most similar one: beyond smooth noise, or else very clear."""
+    """Whether each region differs from the most similar one: beyond smooth noise, or else by a very clear marker."""
     tissue, centres = partitioner.tissue, group_means(partitioner.smoothed, labels)
     gaps = cdist(centres, centres) + np.diag(np.full(len(centres), np.inf))
     pairs = sorted({(min(pair), max(pair)) for pair in enumerate(gaps.argmin(axis=1))}, key=lambda pair: gaps[pair])
@@ -74,9 +74,7 @@ def _differ(tissue: Subgraph, labels: Array, pair: tuple[int, int], relative_gap
     if by_sample.min(axis=0).sum() < 1 / 2 and relative_gap < given.same_region:
         return False
     p_values = difference_p(tissue, rows, sides)
-    levels = group_sums(tissue.values[rows], sides, 2) / np.bincount(sides, tissue.depth[rows])[:, None]
-    is_changed = levels.max(axis=0) > markers.MIN_FOLD_CHANGE * levels.min(axis=0)
-    if (is_changed & (p_values * np.isfinite(p_values).sum() <= given.level)).any():
+    if (p_values * np.isfinite(p_values).sum() <= given.level).any():
         return True
     compared = markers.compare_groups(
         tissue.values[rows], tissue.coordinates[rows], sides, 2, tissue.is_counts, None, None
@@ -93,7 +91,7 @@ def nearby(table: pd.DataFrame, given: Parameters) -> list[int]:
 def remark(table: pd.DataFrame, most: int, given: Parameters) -> str:
     """What a user should know of the choice."""
     if not table["chosen"].any():
-        return "There is a spatial pattern, but no regions that a marker tells apart."
+        return "There is a spatial pattern, but no regions that differ clearly."
     n = table.loc[table["chosen"], "n_regions"].item()
     if n == most > given.usual_number and table["unexplained"].iloc[-1] > given.negligible_signal:
         return f"The search ended at {n} regions, and the tissue may have more; raise regions.domains.max_regions."
