@@ -97,7 +97,6 @@ benchmarks:
   joint: []
   label_files: {}
   ignored_labels: [undetermined]
-  baseline: 8e808df
 
 simulation:
   replicates: 5

@@ -1,3 +1,4 @@
+# Reading, preprocessing, and the default regions and denoising.
 channels: [conda-forge]
 dependencies:
   - python=3.11
@@ -5,24 +6,13 @@ dependencies:
   - charset-normalizer
   - contourpy=1.3.3
   - h5py=3.16.0
-  - jinja2=3.1.6
-  - matplotlib-base=3.11.2
-  - molmass=2026.1.8
   - numba=0.68.0
   - numpy=2.4.6
   - pandas=2.3.3
   - pillow=12.3.0
-  - pooch=1.9.0
   - pyarrow=25.0.0
-  - python-igraph=1.0.0
   - scikit-learn=1.9.1
   - scipy=1.17.1
-  - seaborn-base=0.13.2
   - shapely=2.1.2
   - threadpoolctl=3.7.0
-  - tqdm=4.70.1
-  - umap-learn=0.5.12
   - zarr=3.1.6
-  - pip
-  - pip:
-      - gseapy==1.3.1

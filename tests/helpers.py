@@ -9,11 +9,19 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from anndata import AnnData
 
 import regionwise as rw
-from regionwise.simulate.slides import simulate_slide, square_lattice
+from regionwise.simulate.slides import (
+    draw_counts,
+    gene_programmes,
+    hexagonal_lattice,
+    simulate_slide,
+    square_lattice,
+    uneven_depth,
+)
 
 ROOT = Path(__file__).parents[1]
 
@@ -51,6 +59,26 @@ def as_image(values, columns):
     return adata
 
 
+def nested_slide():
+    """Left and right differ much, and the upper left a little from the lower. `Hidden` alone marks the middle."""
+    rng, xy = np.random.default_rng(0), hexagonal_lattice(30, 30)
+    coarse, fine = gene_programmes(600, 2, rng, 6, 0.15), gene_programmes(600, 2, rng, 2, 0.03)
+    shares = coarse.shares[[0, 0, 1]] * np.vstack([np.where(fine.marks == part, 2, 1) for part in (0, 1, 2)])
+    labels = np.where(xy[:, 0] > 17, 2, xy[:, 1] > 13)
+    counts = draw_counts(
+        np.eye(3)[labels], shares / shares.sum(axis=1, keepdims=True), uneven_depth(xy, 3000, rng), rng
+    )
+    values, flat = counts.toarray(), np.flatnonzero((coarse.marks < 0) & (fine.marks < 0))
+    values[:, flat[0]] = rng.poisson(np.where(np.abs(xy - [8, 13]).max(axis=1) < 3, 6, 0.5))
+    values[:, flat[1]], values[:, flat[2]] = np.arange(len(xy)) < 3, rng.poisson(values.sum(axis=1) / 500)
+    names = np.array([f"g{gene}" for gene in range(600)], object)
+    names[flat[:3]] = "Hidden", "Rare", "Even"
+    adata = AnnData(values, var=pd.DataFrame(index=names), obsm={"spatial": xy})
+    adata.obs["label"] = np.array(["upper", "lower", "right"])[labels]
+    adata.obs["stripe"] = (xy[:, 0] // 1.5).astype(int) + 1
+    return adata, names[coarse.marks == 0]
+
+
 def small_table(side=12, n_genes=60, seed=0):
     """Counts of two regions, with ids such as `3x7`."""
     slide = simulate_slide(square_lattice(side, side), n_regions=2, n_genes=n_genes, depth=2000, seed=seed)
@@ -79,7 +107,7 @@ class Run:
     @property
     def jobs(self):
         """How many jobs of each rule ran, or would run."""
-        names = re.findall(r"^(?:local)?rule (\w+):$", self.output, re.MULTILINE)
+        names = re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):$", self.output, re.MULTILINE)
         return Counter(name for name in names if name not in ("all", "default"))
 
     @property

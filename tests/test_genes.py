@@ -4,8 +4,9 @@ import pytest
 from helpers import small_table
 
 import regionwise as rw
-from regionwise.api.gene_names import searchable_names
 from regionwise.genes import Genes, symbols_for
+from regionwise.report.gene_names import searchable_names
+from regionwise.report.methods import sentences
 
 MBP, SEPTIN7, CO1 = "ENSG00000197971", "ENSG00000122545", "ENSG00000198804"
 
@@ -45,7 +46,7 @@ def test_a_table_of_ids_is_analysed_under_symbols(tmp_path):
     table.to_csv(tmp_path / "ids.csv")
     adata = rw.preprocess(rw.read(tmp_path / "ids.csv"))
     assert adata.var.loc[["MBP", "MT-CO1"], "gene_id"].tolist() == [MBP, CO1]
-    assert "mitochondrial" in adata.uns["regionwise"]["qc"]["methods"]
+    assert "mitochondrial" in sentences(adata, ["qc"])
     rw.impute(adata)
     assert np.array_equal(rw.denoised(adata, MBP), adata[:, "MBP"].layers["imputed"])
 

@@ -1,7 +1,7 @@
 import logging
 import threading
 
-from regionwise import parallel
+from regionwise.core import parallel
 
 
 def test_threads_work_at_once_and_keep_the_order():

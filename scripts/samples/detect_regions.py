@@ -3,29 +3,24 @@ from regionwise.runner.job import job
 with job(snakemake):
     from pathlib import Path
 
-    import anndata
-
-    from regionwise.api.own_regions import assign_regions, renames_regions
-    from regionwise.api.region_table import alternatives_table, region_table
+    from regionwise.api.own_regions import assign_regions
     from regionwise.api.regions import detect_regions
-    from regionwise.io.stored import write_additions
-    from regionwise.io.tsv import read_tsv, write_tsv
-    from regionwise.parallel import using
-    from regionwise.runner.fingerprint import digest
+    from regionwise.core.keys import Key, RegionKeys
+    from regionwise.core.parallel import using
+    from regionwise.io.side_tables import renames_regions
+    from regionwise.io.tsv import write_tsv
+    from regionwise.runner.loading import load, load_qc
+    from regionwise.stored.region_table import region_tables
+    from regionwise.stored.sidecar import write_sidecar
 
     with using(snakemake.threads):
-        adata, qc = (
-            anndata.read_h5ad(snakemake.input.prepared),
-            read_tsv(snakemake.input.qc, ("spot", "x", "y", "reason")),
-        )
-        own, output = snakemake.params.own, snakemake.output
-        if not own or renames_regions(own):
+        adata, own, keys = load(snakemake.input), snakemake.params.own, RegionKeys()
+        if not own or renames_regions(Path(own)):
             detect_regions(adata, threads=snakemake.threads, **snakemake.params.settings)
         if own:
             assign_regions(adata, own)
-        facts = adata.uns["regionwise"]["regions"]
-        write_tsv(region_table(adata.obs, qc), output.regions)
-        write_tsv(alternatives_table(adata, qc), output.alternatives)
-        write_tsv(facts["search"], output.search)
-        facts["digest"] = digest(Path(output.regions))
-        write_additions(adata, output.additions, ["regions"], ("region_alternatives", "region_levels"))
+        tables = region_tables(adata, load_qc(snakemake))
+        for path in map(Path, snakemake.output.tables):
+            write_tsv(tables[path.stem], path)
+        arrays = keys.levels, keys.alternatives, Key.embedding
+        write_sidecar(adata, snakemake.output.sidecar, [keys.stage], arrays, keys.columns)

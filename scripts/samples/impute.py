@@ -1,10 +1,11 @@
 from regionwise.runner.job import job
 
 with job(snakemake):
-    from regionwise.api.imputation import fit
-    from regionwise.io.stored import write_additions
-    from regionwise.runner.loading import load_sample
+    from regionwise.core.keys import Key
+    from regionwise.runner.loading import load
+    from regionwise.stored import model
+    from regionwise.stored.sidecar import write_sidecar
 
-    adata, _ = load_sample(snakemake.input)
-    fit(adata, seed=snakemake.params.seed, threads=snakemake.threads, **snakemake.params.settings)
-    write_additions(adata, snakemake.output[0], ["impute"], ("imputed", "denoised_"))
+    adata = load(snakemake.input)
+    model.fit(adata, seed=snakemake.params.seed, threads=snakemake.threads, **snakemake.params.settings)
+    write_sidecar(adata, snakemake.output[0], ["impute"], (Key.imputed, Key.model))

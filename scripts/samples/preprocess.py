@@ -4,8 +4,8 @@ with job(snakemake):
     import anndata
 
     from regionwise.api.preprocessing import preprocess_with_table
+    from regionwise.core.parallel import using
     from regionwise.io.tsv import write_tsv
-    from regionwise.parallel import using
 
     with using(snakemake.threads):
         prepared, table = preprocess_with_table(anndata.read_h5ad(snakemake.input[0]), **snakemake.params.settings)

@@ -4,12 +4,12 @@ import anndata
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from regionwise.api.regions import as_tissue
-from regionwise.arrays import totals
+from regionwise.core.arrays import totals
 from regionwise.io.images import TissueImage
 from regionwise.io.tsv import write_tsv
 from regionwise.regions import mist
 from regionwise.runner.job import job
+from regionwise.stored.tissue import as_tissue
 from regionwise.studies.benchmarks.problem import write_for_peer
 from regionwise.studies.benchmarks.regions import plan_runs, true_labels
 

@@ -1,9 +1,9 @@
 import anndata
 from threadpoolctl import threadpool_limits
 
-from regionwise.api.regions import as_tissue
 from regionwise.io.tsv import write_tsv
 from regionwise.runner.job import job
+from regionwise.stored.tissue import as_tissue
 from regionwise.studies.benchmarks.regions import true_labels
 from regionwise.studies.benchmarks.stability import on_a_sample
 from regionwise.studies.benchmarks.tuning import sweep

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import anndata
 
-from regionwise.api.regions import as_tissue
 from regionwise.io.tsv import read_tsv, write_tsv
 from regionwise.runner.job import job
+from regionwise.stored.tissue import as_tissue
 from regionwise.studies.benchmarks.regions import run_methods
 
 with job(snakemake):

@@ -12,7 +12,7 @@ with job(snakemake):
     adata = anndata.read_h5ad(snakemake.input.prepared)
     built_in, *peers = snakemake.input.runs
     runs = dict(list(read_tsv(built_in).groupby("method", sort=False)))
-    runs |= {Path(path).stem: read_tsv(path) for path in peers}
+    runs |= {Path(path).name.partition(".")[0]: read_tsv(path) for path in peers}
     for tool, path in zip(snakemake.params.tools, snakemake.input.supplied, strict=True):
         runs[tool] = supplied_runs(read_labels(adata, Path(path))[0])
     scores = score_runs(runs, adata.obsm["spatial"], **np.load(snakemake.input.reference))

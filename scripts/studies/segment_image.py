@@ -1,8 +1,8 @@
 import anndata
 
-from regionwise.api.regions import as_tissue
 from regionwise.io.tsv import write_tables
 from regionwise.runner.job import job
+from regionwise.stored.tissue import as_tissue
 from regionwise.studies.msi.maps import segment
 
 with job(snakemake):

@@ -1,9 +1,9 @@
 import anndata
 
 from regionwise.api.preprocessing import preprocess
-from regionwise.api.regions import as_tissue
 from regionwise.io.tsv import write_tsv
 from regionwise.runner.job import job
+from regionwise.stored.tissue import as_tissue
 from regionwise.studies.mist.solver_speed import compare
 
 with job(snakemake):

@@ -8,8 +8,8 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from regionwise.arrays import Array
-from regionwise.home import GENE_NAMES, ROOT
+from regionwise.core.arrays import Array
+from regionwise.core.home import GENE_NAMES, ROOT
 
 ENSEMBL_ID = re.compile(r"ENS[A-Z]*G\d+(\.\d+)?")
 _TELLTALES = {

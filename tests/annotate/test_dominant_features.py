@@ -79,7 +79,7 @@ def test_size_factors_follow_the_true_depth():
     depth = rng.lognormal(0, 0.5, 900) * np.where(xy[:, 1] < 15, 1, 3)
     counts = rng.poisson(np.outer(depth, rng.lognormal(2, 1, 500)))
     raised = taking(counts, np.arange(500) < 5, xy[:, 0] < 15, 0.8, rng)
-    found = size_factors(sparse.csr_matrix(raised, dtype=np.float32), xy, are_counts=True)
+    found = size_factors(sparse.csr_matrix(raised, dtype=np.float32), xy, least_dispersion=1)
     assert np.std(np.log(found / depth)) < 0.02
     assert found.sum() == pytest.approx(raised.sum())
 

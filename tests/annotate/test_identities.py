@@ -2,13 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from molmass import Formula
+from simulated_lipids import lipid_table, simulate_lipids
 
 import regionwise as rw
 from regionwise.analyses import identities as analysis
+from regionwise.analyses.findings import Findings
 from regionwise.annotate.identities.adducts import isotope_heights, isotope_terms
 from regionwise.annotate.identities.decoys import q_values
-from regionwise.api.findings import Findings
-from regionwise.simulate.lipids import lipid_table, simulate_lipids
+from regionwise.report.methods import sentences
 
 LIPIDS = lipid_table()
 MIXED = {"+H": 0.7, "+Na": 0.4, "+K": 0.4}
@@ -169,7 +170,7 @@ def test_a_clear_polarity_is_taken_from_the_masses(tmp_path, adducts, polarity):
     adata = simulated(formulas := chosen(60), adducts, n_unknown=30, n_noise=30)
     table = rw.identify_ions(adata, saved(LIPIDS[LIPIDS["formula"].isin(formulas)], tmp_path))
     assert set(table["polarity"]) == {polarity}
-    assert f"the masses showed it to be {polarity}" in adata.uns["regionwise"]["identities"]["methods"]
+    assert f"the masses showed it to be {polarity}" in sentences(adata, ["identities"])
 
 
 def test_lipids_that_the_table_lacks_do_not_pass_for_the_other_polarity(tmp_path):
@@ -181,6 +182,7 @@ def test_lipids_that_the_table_lacks_do_not_pass_for_the_other_polarity(tmp_path
 def analysed(adata, files, **settings):
     ions = rw.group_isotopes(adata)
     tables = {"ions": ions, "markers": ions[["feature"]][::-1], "subregion_markers": ions[["feature"]][:0]}
+    adata.obs["region"] = "1"
     return analysis.run(Findings(adata, tables, {"identities": settings}, {"compounds": files}))
 
 

@@ -5,8 +5,8 @@ from helpers import as_adata
 from scipy import sparse
 
 import regionwise as rw
+from regionwise.core.home import CELL_TYPES, ROOT
 from regionwise.genes import species_of
-from regionwise.home import CELL_TYPES, ROOT
 from regionwise.io.cell_types import read_cell_types
 from regionwise.simulate.slides import hexagonal_lattice, simulate_slide
 

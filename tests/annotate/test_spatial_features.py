@@ -18,7 +18,7 @@ def slide(n_regions, seed=0):
 
 @pytest.fixture(params=[100_000, 500], ids=["whole", "pooled"])
 def pooling(request, monkeypatch):
-    monkeypatch.setattr("regionwise.api.spatial_features._MOST_TESTED", request.param)
+    monkeypatch.setattr("regionwise.stored.spatial_tests._MOST_TESTED", request.param)
 
 
 def test_uneven_depth_alone_makes_no_spatial_gene(pooling):

@@ -4,11 +4,12 @@ import numpy as np
 from helpers import as_adata, as_image
 
 import regionwise as rw
+from regionwise.report.methods import sentences
 from regionwise.simulate.slides import simulate_slide, square_lattice
 
 
 def said(adata):
-    return " ".join(stage.get("methods", "") for stage in adata.uns["regionwise"].values() if isinstance(stage, dict))
+    return sentences(adata, adata.uns["regionwise"])
 
 
 def test_steps_that_are_off_are_not_named_and_small_shares_keep_their_digits():
@@ -28,3 +29,11 @@ def test_only_the_count_filters_and_tests_that_ran_are_named():
     rw.find_markers(adata)
     assert "Their number (1) was chosen" in said(adata)
     assert not any(step in said(adata) for step in ("mitochondrial", "compared", "denoised"))
+
+
+def test_the_words_follow_the_recorded_parameters():
+    adata = rw.preprocess(as_adata(simulate_slide(square_lattice(12, 12), n_regions=2, n_genes=60)), min_counts=7)
+    rw.detect_regions(adata, "kmeans", n_regions=2, n_components=5)
+    rw.find_markers(adata, min_fold_change=2.5)
+    for words in ("at least 7 counts", "by k-means, on 5 PCA components", "(2) was given", "fold change above 2.5"):
+        assert words in said(adata)

@@ -6,7 +6,7 @@ import pytest
 from helpers import as_adata
 
 import regionwise as rw
-from regionwise.api.results import outlines_of
+from regionwise.analyses.shown import outlines_of
 from regionwise.io.geojson import write_outlines
 from regionwise.io.tsv import write_tsv
 from regionwise.simulate.slides import hexagonal_lattice, simulate_slide, square_lattice

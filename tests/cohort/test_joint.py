@@ -6,11 +6,11 @@ from helpers import as_adata, read_labelled
 from sklearn.metrics import adjusted_rand_score
 
 import regionwise as rw
-from regionwise.api.pooling import pool
 from regionwise.cohort.matching import match_genes, match_ions
 from regionwise.genes import nomenclature
 from regionwise.io.imzml_writer import write_imzml
 from regionwise.simulate.slides import Programmes, gene_programmes, hexagonal_lattice, simulate_slide, square_lattice
+from regionwise.stored.concatenation import concatenate
 
 PLANTED = [f"g{gene}" for gene in range(25)]
 CONDITIONS = {f"s{i}": "control" if i < 3 else "treated" for i in range(6)}
@@ -94,7 +94,7 @@ def test_genes_are_matched_by_id_and_else_by_unrepeated_symbol():
 
 def test_a_gene_that_one_panel_lacks_is_not_taken_for_zero():
     whole = as_adata(simulate_slide(hexagonal_lattice(10, 10), n_genes=30))
-    assert pool({"a": rw.preprocess(whole), "b": rw.preprocess(whole[:, 5:].copy())}).n_vars == 25
+    assert concatenate({"a": rw.preprocess(whole), "b": rw.preprocess(whole[:, 5:].copy())}).n_vars == 25
 
 
 def test_ions_are_matched_one_to_one_at_the_samples_own_accuracy():
@@ -111,7 +111,7 @@ def test_an_ion_that_one_image_lacks_is_zero_there(tmp_path):
         spectra = [(np.array(mz), np.ones(len(mz), np.float32))] * 25
         write_imzml(tmp_path / f"{name}.imzML", square_lattice(5, 5).astype(int), spectra)
         samples[name] = rw.preprocess(rw.read(tmp_path / f"{name}.imzML"))
-    assert pool(samples).to_df()["600.3000"].tolist() == [0] * 25 + [1] * 25
+    assert concatenate(samples).to_df()["600.3000"].tolist() == [0] * 25 + [1] * 25
 
 
 def seen_only(names, seed):
@@ -129,7 +129,7 @@ def human_genes():
 
 def test_renamed_genes_are_matched():
     old, new = seen_only(["SEPT7", "H2AFZ", "HLA.A"], 0), seen_only(["SEPTIN7", "H2AZ1", "HLA-A"], 1)
-    pooled = pool({"old": old, "new": new})
+    pooled = concatenate({"old": old, "new": new})
     assert pooled[:, ["SEPT7", "H2AFZ", "HLA.A"]].X.toarray().tolist() == [
         *old.X[:, :3].toarray().tolist(),
         *new.X[:, :3].toarray().tolist(),
@@ -137,17 +137,17 @@ def test_renamed_genes_are_matched():
 
 
 def test_ids_are_matched_with_symbols():
-    pooled = pool({"symbols": seen_only(["SEPT7"], 0), "ids": (ids := seen_only(["ENSG00000122545.20"], 1))})
+    pooled = concatenate({"symbols": seen_only(["SEPT7"], 0), "ids": (ids := seen_only(["ENSG00000122545.20"], 1))})
     assert pooled[100:, "SEPT7"].X.sum() == ids.X[:, 0].sum() > 0
 
 
 def test_an_unlisted_gene_is_zero_only_if_it_cannot_be_there_under_another_name():
-    assert pool({"a": seen_only(["CD3E"], 0), "b": seen_only(["MS4A1"], 1)})[100:, "CD3E"].X.sum() == 0
-    pooled = pool({"a": seen_only(["SEPTIN7"], 0), "b": seen_only(["7-Sep"], 1)})
+    assert concatenate({"a": seen_only(["CD3E"], 0), "b": seen_only(["MS4A1"], 1)})[100:, "CD3E"].X.sum() == 0
+    pooled = concatenate({"a": seen_only(["SEPTIN7"], 0), "b": seen_only(["7-Sep"], 1)})
     assert sorted(pooled.uns["regionwise"]["matching"]["left_out"]) == ["7-Sep", "SEPTIN7"]
     assert not {"SEPTIN7", "7-Sep"} & set(pooled.var_names)
 
 
 def test_a_common_gene_that_was_deleted_is_not_taken_for_zero():
     whole = seen_only([], 0)
-    assert whole.var_names[0] not in pool({"a": whole, "b": seen_only([], 1)[:, 1:].copy()}).var_names
+    assert whole.var_names[0] not in concatenate({"a": whole, "b": seen_only([], 1)[:, 1:].copy()}).var_names

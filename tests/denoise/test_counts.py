@@ -4,9 +4,9 @@ import pytest
 from helpers import ROOT, as_adata
 
 import regionwise as rw
-from regionwise.api import stored_model
 from regionwise.denoise.nonspatial import shrink_optimally
 from regionwise.simulate.slides import hexagonal_lattice, simulate_slide
+from regionwise.stored import model as stored_model
 from regionwise.studies.benchmarks import false_correlation, thinning
 
 SLIDE = simulate_slide(hexagonal_lattice(30, 30), n_genes=300, depth=400)
@@ -27,7 +27,7 @@ def test_rows_sum_to_a_million_and_come_close_to_the_truth():
         for a in (adata, imputed("counts_nonspatial"), imputed("observed"))
     ]
     assert errors[0] < errors[1] < errors[2] / 5
-    assert adata.uns["regionwise"]["impute"]["clumping"] < 0.1
+    assert adata.uns["regionwise"]["impute"]["overdispersion"] < 0.1
     assert adata.uns["regionwise"]["impute"]["smoothing"].max() > 0
 
 

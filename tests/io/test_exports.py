@@ -9,7 +9,6 @@ from helpers import as_adata
 from platform_files import XY, merscope, xenium
 
 import regionwise as rw
-from regionwise.api import dropped
 from regionwise.io.exports import prepare_for_plotting, write_cell_groups, write_loupe
 from regionwise.io.geojson import write_outlines
 from regionwise.io.notes import image_transform
@@ -17,6 +16,7 @@ from regionwise.io.transformations import transformed
 from regionwise.io.workbook import write_workbook
 from regionwise.simulate.slides import simulate_slide, square_lattice
 from regionwise.spatial.outlines import region_outlines
+from regionwise.stored import dropped
 
 
 @pytest.mark.parametrize("form", ["{}.1", "{}", "{}-1", "slide_{}-1", "{}-1_2"])

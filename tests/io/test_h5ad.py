@@ -164,7 +164,7 @@ def test_saws_symbols_and_pitch_are_read(tmp_path):
 @pytest.mark.parametrize("chunks", [None, (70, 300), (4_000, 7)])
 @pytest.mark.parametrize("place", ["X", "layers/counts"])
 def test_a_dense_file_is_never_held_whole(tmp_path, monkeypatch, place, chunks):
-    monkeypatch.setattr("regionwise.arrays.BLOCK_VALUES", 50_000)
+    monkeypatch.setattr("regionwise.core.arrays.BLOCK_VALUES", 50_000)
     monkeypatch.setattr("regionwise.io.matrices.BLOCK_VALUES", 50_000)
     rng = np.random.default_rng(0)
     counts = rng.poisson(0.01, (4_000, 1_000)).astype(np.float32) * 2

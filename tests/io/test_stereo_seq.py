@@ -80,7 +80,7 @@ def write_cell_gef(path):
 
 @pytest.mark.parametrize(("version", "size", "symbol"), [(4, 50, "ensg2"), (2, 400, "ENSG2")])
 def test_a_gef_file_gives_the_bins_of_its_gem_table(tmp_path, monkeypatch, version, size, symbol):
-    monkeypatch.setattr("regionwise.arrays.BLOCK_VALUES", 1_400)
+    monkeypatch.setattr("regionwise.core.arrays.BLOCK_VALUES", 1_400)
     table = molecules()
     adata = rw.read(write_gef(tmp_path / "a.gef", table, version), bin_size=size)
     sums = table.pivot_table("MIDCount", [table.y // size, table.x // size], "geneID", "sum", fill_value=0)

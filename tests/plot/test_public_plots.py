@@ -5,7 +5,7 @@ from helpers import as_adata
 from matplotlib.figure import Figure
 
 import regionwise as rw
-from regionwise.palette import PALETTE
+from regionwise.core.palette import PALETTE
 from regionwise.simulate.slides import hexagonal_lattice, simulate_slide, square_lattice
 
 

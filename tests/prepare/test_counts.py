@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
-import scanpy as sc
 from anndata import AnnData
 from helpers import LABELLED_SETS, as_adata
 
 import regionwise as rw
 from regionwise.api.preprocessing import preprocess_with_table
-from regionwise.prepare.variable_genes import most_variable
+from regionwise.reduce.scanpy_steps import variable_genes
 from regionwise.simulate.slides import simulate_slide, square_lattice
 
 
@@ -30,8 +29,13 @@ def test_defaults_drop_only_outliers_at_any_depth(depth):
 
 def test_the_genes_that_mark_regions_are_among_the_most_variable():
     simulated = simulate_slide(square_lattice(15, 15), n_genes=300, depth=20_000)
-    chosen = most_variable(rw.preprocess(as_adata(simulated), min_spots=1).layers["cpm"], 100)
-    assert np.isin(np.flatnonzero(simulated.programmes.marks >= 0), chosen).mean() > 0.9
+    cpm = rw.preprocess(as_adata(simulated), min_spots=1).layers["cpm"]
+    chosen, marking = (
+        variable_genes(cpm, 1 / 3).toarray(),
+        np.log2(cpm[:, simulated.programmes.marks >= 0].toarray() + 1),
+    )
+    assert chosen.shape[1] == 100
+    assert np.mean([(gene == chosen.T).all(axis=1).any() for gene in marking.T]) > 0.9
 
 
 @pytest.mark.parametrize(
@@ -57,9 +61,3 @@ def test_an_anndata_from_elsewhere_is_checked_too():
     adata.X = adata.X.log1p()
     with pytest.raises(rw.InputError, match="log-transformed"):
         rw.preprocess(adata)
-
-
-def test_the_most_variable_genes_are_scanpys():
-    cpm = rw.preprocess(as_adata(simulate_slide(square_lattice(12, 12), n_genes=800)), min_spots=1).layers["cpm"]
-    expected = sc.pp.highly_variable_genes(AnnData(cpm.log1p()), n_top_genes=300, inplace=False)["highly_variable"]
-    assert most_variable(cpm, 300).tolist() == np.flatnonzero(expected).tolist()

@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
 from anndata import AnnData
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import ndimage, sparse
 
 import regionwise as rw
-from regionwise.arrays import subset
+from regionwise.core.arrays import subset
 from regionwise.io.imzml_writer import write_imzml
 from regionwise.prepare import peaks
 from regionwise.prepare.median_filter import median_filter

@@ -6,6 +6,7 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 import regionwise as rw
+from regionwise.modalities import COUNTS
 from regionwise.regions import domains
 from regionwise.regions.base import Tissue
 from regionwise.simulate.cells import simulate_cells
@@ -16,14 +17,14 @@ BINS = square_lattice(220, 220)
 
 def test_regions_of_cells_are_mixtures_and_not_types():
     tissues = [simulate_cells(10_000, seed=seed) for seed in range(3)]
-    found = [domains.detect(Tissue(cells.counts, cells.coordinates)).labels for cells in tissues]
+    found = [domains.detect(Tissue(cells.counts, cells.coordinates, COUNTS)).labels for cells in tissues]
     assert np.mean(list(map(adjusted_rand_score, (cells.labels for cells in tissues), found))) >= 0.85
     assert max(map(adjusted_rand_score, (cells.types for cells in tissues), found)) < 0.2
 
 
 def test_cell_types_mixed_evenly_are_one_region():
     cells = simulate_cells(5_000, n_regions=1)
-    assert domains.detect(Tissue(cells.counts, cells.coordinates)).labels.max() == 0
+    assert domains.detect(Tissue(cells.counts, cells.coordinates, COUNTS)).labels.max() == 0
 
 
 @pytest.fixture(scope="module")
@@ -56,8 +57,8 @@ def test_every_shallow_bin_gets_its_label_and_the_tree_nests(shallow, analysed):
 def test_borders_are_finer_than_the_tiles():
     rng, truth = np.random.default_rng(0), BINS @ [1, 0.3] > 141
     shares = gene_programmes(300, 2, rng, fold_change=20, marker_share=0.3).shares
-    found = domains.detect(Tissue(draw_counts(np.eye(2)[truth * 1], shares, np.full(len(BINS), 10), rng), BINS))
-    assert found.facts["tile_side"] == 4
+    found = domains.detect(Tissue(draw_counts(np.eye(2)[truth * 1], shares, np.full(len(BINS), 10), rng), BINS, COUNTS))
+    assert found.metadata["tile_side"] == 4
     assert (
         min(np.sum(found.labels != truth), np.sum(found.labels == truth)) < 40
     )  # whole tiles would misplace about a bin in each of the 220 rows
@@ -66,7 +67,7 @@ def test_borders_are_finer_than_the_tiles():
 def test_shallow_bins_with_nothing_to_find_are_one_region():
     rng = np.random.default_rng(0)
     counts = draw_counts(np.ones((len(BINS), 1)), gene_programmes(400, 1, rng).shares, uneven_depth(BINS, 8, rng), rng)
-    assert domains.detect(Tissue(counts, BINS)).labels.max() == 0
+    assert domains.detect(Tissue(counts, BINS, COUNTS)).labels.max() == 0
 
 
 def test_empty_bins_away_from_the_tissue_are_dropped(shallow):
@@ -76,7 +77,7 @@ def test_empty_bins_away_from_the_tissue_are_dropped(shallow):
 
 def test_pooled_bins_are_denoised_and_stored_as_factors(shallow, analysed, monkeypatch, tmp_path):
     monkeypatch.setattr("regionwise.denoise.counts._MOST_BINS", 4_000)
-    monkeypatch.setattr("regionwise.api.stored_model.MAX_DENOISED_LAYER", 0)
+    monkeypatch.setattr("regionwise.stored.model.MAX_DENOISED_LAYER", 0)
     adata = analysed.copy()
     rw.impute(adata)
     adata.write_h5ad(tmp_path / "a.h5ad")
@@ -89,7 +90,7 @@ def test_pooled_bins_are_denoised_and_stored_as_factors(shallow, analysed, monke
 
 @pytest.mark.parametrize("kind", ["cells", "bins"])
 def test_threads_change_no_label_and_no_value(shallow, monkeypatch, kind):
-    for module in ("arrays", "reduce.sketch"):  # so that a small slide is cut into many parts
+    for module in ("core.arrays", "reduce.sketch"):  # so that a small slide is cut into many parts
         monkeypatch.setattr(f"regionwise.{module}.BLOCK_VALUES", 40_000)
     monkeypatch.setattr("regionwise.spatial.smoothing._IN_CACHE", 1)
     prepared, results = rw.preprocess(as_adata(shallow if kind == "bins" else simulate_cells(6_000))), []

@@ -1,23 +1,21 @@
 import numpy as np
 import pytest
-import scanpy as sc
-from anndata import AnnData
 from scipy import ndimage
 from scipy.spatial.distance import pdist
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 import regionwise as rw
+from regionwise.modalities import SPECTRA
 from regionwise.regions import gmm, kmeans, sasa
 from regionwise.regions.base import Tissue
-from regionwise.regions.communities import connectivities
 from regionwise.simulate.slides import square_lattice
 
 TRUTH = np.arange(900) // 450
 
 
 def plain(points):
-    return Tissue(points, square_lattice(30, 30), is_counts=False, reduction="none")
+    return Tissue(points, square_lattice(30, 30), SPECTRA, reduction="none")
 
 
 def mixture(model):
@@ -38,7 +36,7 @@ def test_the_mixture_equals_scikit_learn_and_bic_finds_the_model(model):
     fit = gmm.fit_mixture(points.astype(np.float32), kmeans.euclidean(points, 2, 0), 2, model)
     assert fit.bic == pytest.approx(reference.bic(points), abs=1)
     assert adjusted_rand_score(fit.labels, reference.predict(points)) > 0.99
-    assert gmm.detect(plain(points), n_regions=2).facts["covariance"] == model
+    assert gmm.detect(plain(points), n_regions=2).metadata["covariance"] == model
 
 
 def test_correlation_ignores_scale_and_places_constant_spectra():
@@ -74,10 +72,3 @@ def test_the_first_authors_simulation_splits_in_two(data, method):
     rw.detect_regions(adata, method, n_regions=2)
     assert adata.n_obs == 1640
     assert adjusted_rand_score(adata.obs["region"], adata.obsm["spatial"][:, 1] > 40.5) >= 0.9
-
-
-@pytest.mark.slow
-def test_the_graph_of_similar_spots_is_scanpys():
-    adata = AnnData(np.random.default_rng(0).normal(size=(200, 6)))
-    sc.pp.neighbors(adata, use_rep="X", transformer="sklearn")
-    np.testing.assert_allclose(connectivities(adata.X).toarray(), adata.obsp["connectivities"].toarray(), atol=1e-4)

@@ -9,7 +9,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 import regionwise as rw
-from regionwise.api.regions import as_tissue
+from regionwise.modalities import COUNTS, SPECTRA
 from regionwise.prepare.counts import expected_log
 from regionwise.regions import domains
 from regionwise.regions.base import Tissue
@@ -24,6 +24,7 @@ from regionwise.simulate.slides import (
     square_lattice,
     uneven_depth,
 )
+from regionwise.stored.tissue import as_tissue
 from regionwise.studies.benchmarks.regions import merged_by_label, true_labels
 from regionwise.studies.benchmarks.stability import steadiness
 
@@ -32,7 +33,7 @@ LATTICE = hexagonal_lattice(32, 32)
 
 def test_the_true_number_is_found_four_times_in_five():
     slides = {n: simulate_slide(LATTICE, n_regions=n, n_genes=400, depth=1000, seed=n) for n in range(2, 11)}
-    found = [domains.detect(Tissue(slide.counts, LATTICE)).labels.max() + 1 == n for n, slide in slides.items()]
+    found = [domains.detect(Tissue(slide.counts, LATTICE, COUNTS)).labels.max() + 1 == n for n, slide in slides.items()]
     assert np.mean(found) >= 0.8
 
 
@@ -41,7 +42,7 @@ def test_a_gradient_of_depth_is_not_a_region(n_genes, theta):
     rng = np.random.default_rng(0)
     shares, depth = gene_programmes(n_genes, 1, rng).shares, np.geomspace(100, 3000, len(LATTICE))
     counts = draw_counts(np.ones((len(LATTICE), 1)), shares, depth, rng, theta)
-    assert domains.detect(Tissue(counts, LATTICE)).labels.max() == 0
+    assert domains.detect(Tissue(counts, LATTICE, COUNTS)).labels.max() == 0
 
 
 def test_a_strong_region_on_a_hundredth_of_the_slide_is_found():
@@ -52,7 +53,7 @@ def test_a_strong_region_on_a_hundredth_of_the_slide_is_found():
         shares = gene_programmes(2000, 1, rng).shares * np.where([[0], [1]] * (np.arange(2000) < 100), 20, 1)
         shares /= shares.sum(axis=1, keepdims=True)
         counts = draw_counts(np.eye(2)[island.astype(int)], shares, uneven_depth(LATTICE, 1000, rng), rng)
-        found.append(adjusted_rand_score(island, domains.detect(Tissue(counts, LATTICE)).labels) > 0.8)
+        found.append(adjusted_rand_score(island, domains.detect(Tissue(counts, LATTICE, COUNTS)).labels) > 0.8)
     assert np.mean(found) >= 0.9
 
 
@@ -76,7 +77,7 @@ def cores(n, gap):
     xy = np.tile(square_lattice(9, 9), (n, 1)) + np.column_stack(np.divmod(labels, across)) * (9 + gap)
     shares = rng.lognormal(0, 1, 300) * rng.lognormal(0, 0.5, (n, 300))
     counts = draw_counts(np.eye(n)[labels], shares / shares.sum(axis=1, keepdims=True), np.full(len(xy), 1000), rng)
-    return Tissue(counts, xy), labels
+    return Tissue(counts, xy, COUNTS), labels
 
 
 @pytest.mark.parametrize("gap", [0, 5])
@@ -85,13 +86,13 @@ def test_many_equal_regions_are_all_found(n, gap):
     tissue, truth = cores(n, gap)
     found = domains.detect(tissue)
     assert adjusted_rand_score(truth, found.labels) > 0.98
-    assert (found.facts["note"], list(found.facts["as_good"])) == ("", [])
+    assert (found.metadata["note"], list(found.metadata["as_good"])) == ("", [])
 
 
 def test_more_regions_than_the_limit_give_the_limit_and_a_note():
     found = domains.detect(cores(30, 5)[0])
     assert found.labels.max() + 1 == 20
-    assert "may have more" in found.facts["note"]
+    assert "may have more" in found.metadata["note"]
 
 
 def test_small_cores_of_mixed_cells_are_divided_within():
@@ -102,7 +103,7 @@ def test_small_cores_of_mixed_cells_are_divided_within():
     types = (rng.random((len(core), 1)) > mixtures.cumsum(axis=1)[truth, :-1]).sum(axis=1)
     shares = gene_programmes(40, 4, rng, fold_change=8, marker_share=0.15).shares
     counts = draw_counts(np.eye(4)[types], shares, np.full(len(core), 200), rng)
-    found = domains.detect(Tissue(counts, within + 30 * np.column_stack(np.divmod(core, 3))))
+    found = domains.detect(Tissue(counts, within + 30 * np.column_stack(np.divmod(core, 3)), COUNTS))
     assert adjusted_rand_score(truth, found.labels) > 0.6
 
 
@@ -110,9 +111,9 @@ def test_along_a_gradient_the_number_is_said_to_be_open():
     rng, along = np.random.default_rng(0), LATTICE[:, 0] / LATTICE[:, 0].max()
     shares = gene_programmes(300, 2, rng, fold_change=10, marker_share=0.2).shares
     found = domains.detect(
-        Tissue(draw_counts(np.c_[along, 1 - along], shares, np.full(len(along), 3000), rng), LATTICE)
+        Tissue(draw_counts(np.c_[along, 1 - along], shares, np.full(len(along), 3000), rng), LATTICE, COUNTS)
     )
-    assert len(found.facts["as_good"])
+    assert len(found.metadata["as_good"])
 
 
 @pytest.mark.parametrize("kind", ["spots", "cells", "bins", "spectra"])
@@ -148,7 +149,7 @@ def test_mixed_spots_are_marked_and_other_numbers_are_kept():
 
 @pytest.mark.parametrize("shape", [(1, 5), (2, 5), (5, 1), (30, 3)])
 def test_tiny_and_constant_samples_are_one_region(shape):
-    assert set(domains.detect(Tissue(np.ones(shape, np.float32), LATTICE[: shape[0]], is_counts=False)).labels) == {0}
+    assert set(domains.detect(Tissue(np.ones(shape, np.float32), LATTICE[: shape[0]], SPECTRA)).labels) == {0}
 
 
 def test_a_pattern_that_alternates_between_neighbours_is_no_region():
@@ -156,7 +157,7 @@ def test_a_pattern_that_alternates_between_neighbours_is_no_region():
     values = (
         100 + 50 * (xy.sum(axis=1, keepdims=True) % 2) * [1, -1, 0] + np.random.default_rng(0).normal(size=(400, 3))
     )
-    assert domains.detect(Tissue(values, xy, is_counts=False)).labels.max() == 0
+    assert domains.detect(Tissue(values, xy, SPECTRA)).labels.max() == 0
 
 
 @pytest.fixture(scope="module")
@@ -212,4 +213,4 @@ def test_the_maps_hold_when_spots_are_dropped_and_confidence_tells_where_they_do
 def test_shuffled_tissues_are_one_region(labelled):
     for seed, adata in enumerate(labelled.values()):
         shuffled = np.random.default_rng(seed).permutation(adata.obsm["spatial"])
-        assert domains.detect(Tissue(adata.X, shuffled)).labels.max() == 0
+        assert domains.detect(Tissue(adata.X, shuffled, COUNTS)).labels.max() == 0

@@ -8,6 +8,7 @@ import regionwise as rw
 from regionwise import regions
 from regionwise.regions.base import Segmentation
 from regionwise.regions.bayesspace import _wishart_root, sample_labels
+from regionwise.report.methods import sentences
 from regionwise.simulate.slides import gene_programmes, hexagonal_lattice, simulate_slide
 from regionwise.spatial.neighbours import neighbour_graph
 
@@ -49,7 +50,7 @@ def test_a_method_that_gives_fewer_regions_than_asked_says_so():
     rw.detect_regions(adata, "bayesspace", n_regions=15, iterations=400)
     found, record = adata.obs["region"].nunique(), adata.uns["regionwise"]["regions"]
     assert record["note"] == f"15 regions were asked for, and bayesspace gave {found}."
-    assert f"It gave {found} of the 15" in record["methods"]
+    assert f"It gave {found} of the 15" in sentences(adata, ["regions"])
 
 
 def test_the_indices_choose_the_true_number():

@@ -2,10 +2,9 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from regionwise.arrays import unit_rows
+from regionwise.core.arrays import unit_rows
 from regionwise.regions.base import by_size
 from regionwise.regions.mist import score, search_thresholds
 from regionwise.simulate.slides import square_lattice
@@ -37,7 +36,7 @@ def test_one_region_and_no_region_are_results():
     assert set(search_thresholds(np.tile(np.arange(30.0), (144, 1)), GRAPH).labels) == {0}
     nothing = search_thresholds(RNG.normal(size=(144, 3000)), GRAPH)
     assert set(nothing.labels) == {-1}
-    assert "No threshold" in nothing.facts["note"]
+    assert "No threshold" in nothing.metadata["note"]
 
 
 def test_an_unreachable_coverage_floor_is_reported():
@@ -46,4 +45,4 @@ def test_an_unreachable_coverage_floor_is_reported():
         components[edge] = RNG.normal(size=3000)
     found = search_thresholds(components, GRAPH)
     assert np.bincount(found.labels + 1).tolist() == [96, 24, 24]
-    assert "highest coverage" in found.facts["note"]
+    assert "highest coverage" in found.metadata["note"]

@@ -7,6 +7,7 @@ from scipy import ndimage, sparse
 from sklearn.metrics import adjusted_rand_score
 
 import regionwise as rw
+from regionwise.modalities import COUNTS
 from regionwise.regions.domains.differences import difference_p
 from regionwise.regions.domains.subgraph import Subgraph
 from regionwise.simulate.slides import (
@@ -71,7 +72,7 @@ def test_the_test_of_a_split_holds_its_level_under_smooth_noise():
     rng, xy = np.random.default_rng(0), square_lattice(30, 30)
     noise = ndimage.gaussian_filter(rng.normal(size=(30, 30, 1000)), (3, 3, 0), mode="wrap").reshape(900, -1)
     counts = sparse.csr_matrix(rng.poisson(20 * np.exp(0.3 * noise / noise.std())), dtype=np.float32)
-    region = Subgraph(counts, neighbour_graph(xy), xy, True, np.zeros(900, int))
+    region = Subgraph(counts, neighbour_graph(xy), xy, COUNTS, np.zeros(900, int))
     for parts in (xy[:, 0] < 15, np.hypot(*(xy - 10).T) < 5):
         assert np.mean(difference_p(region, np.arange(900), parts) < 0.01) < 0.025
 

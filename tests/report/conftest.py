@@ -1,39 +1,16 @@
 import numpy as np
-import pandas as pd
 import pytest
 import yaml
-from anndata import AnnData
-from helpers import ROOT, as_image, snakemake, write_sheet
+from helpers import ROOT, as_image, nested_slide, snakemake, write_sheet
 from PIL import Image
 
 import regionwise as rw
 from regionwise import analyses
-from regionwise.api.findings import Findings
+from regionwise.analyses.findings import Findings
 from regionwise.api.preprocessing import preprocess_with_table
-from regionwise.api.region_table import region_table
-from regionwise.api.results import record_provenance
-from regionwise.report.sample import write_report
-from regionwise.simulate.slides import draw_counts, gene_programmes, hexagonal_lattice, uneven_depth
-
-
-def nested_slide():
-    """Left and right differ much, and the upper left a little from the lower. `Hidden` alone marks the middle."""
-    rng, xy = np.random.default_rng(0), hexagonal_lattice(30, 30)
-    coarse, fine = gene_programmes(600, 2, rng, 6, 0.15), gene_programmes(600, 2, rng, 2, 0.03)
-    shares = coarse.shares[[0, 0, 1]] * np.vstack([np.where(fine.marks == part, 2, 1) for part in (0, 1, 2)])
-    labels = np.where(xy[:, 0] > 17, 2, xy[:, 1] > 13)
-    counts = draw_counts(
-        np.eye(3)[labels], shares / shares.sum(axis=1, keepdims=True), uneven_depth(xy, 3000, rng), rng
-    )
-    values, flat = counts.toarray(), np.flatnonzero((coarse.marks < 0) & (fine.marks < 0))
-    values[:, flat[0]] = rng.poisson(np.where(np.abs(xy - [8, 13]).max(axis=1) < 3, 6, 0.5))
-    values[:, flat[1]], values[:, flat[2]] = np.arange(len(xy)) < 3, rng.poisson(values.sum(axis=1) / 500)
-    names = np.array([f"g{gene}" for gene in range(600)], object)
-    names[flat[:3]] = "Hidden", "Rare", "Even"
-    adata = AnnData(values, var=pd.DataFrame(index=names), obsm={"spatial": xy})
-    adata.obs["label"] = np.array(["upper", "lower", "right"])[labels]
-    adata.obs["stripe"] = (xy[:, 0] // 1.5).astype(int) + 1
-    return adata, names[coarse.marks == 0]
+from regionwise.report.explorer import write_explorer
+from regionwise.report.results import record_provenance
+from regionwise.stored.region_table import regions_and_search
 
 
 @pytest.fixture(scope="session")
@@ -85,15 +62,13 @@ def write_page(tmp_path):
             rw.detect_regions(adata, n_regions=regions)
         else:
             rw.assign_regions(adata, regions)
-        tables = {"qc": qc, "regions": region_table(adata.obs, qc)}
+        tables = {"qc": qc} | regions_and_search(adata, qc)
         findings = Findings(adata, tables, settings, {kind: files.get(kind, []) for kind in analyses.FILES})
-        modality = adata.uns["regionwise"]["modality"]
-        for row in analyses.to_run(modality).values():
-            findings.tables |= row.run.load()(findings)
+        findings.analyse()
         record_provenance(adata, settings)
         change(findings)
-        figures = dict.fromkeys(analyses.figures_drawn(modality), blank)
-        write_report(findings, "slide", "slide.h5ad", figures, None, tmp_path / "report.html")
+        figures = dict.fromkeys(findings.pipeline.figures, blank)
+        write_explorer(findings, "slide", "slide.h5ad", figures, None, tmp_path / "report.html")
         return tmp_path / "report.html"
 
     return written

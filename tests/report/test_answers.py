@@ -7,11 +7,12 @@ from anndata import AnnData
 from helpers import as_adata, as_image, choose, downloaded, press, record_writing, settle, show, titles, tooltip_at
 
 import regionwise as rw
-from regionwise.analyses.cohort import analyse
+from regionwise.analyses.findings import Findings
 from regionwise.api.preprocessing import preprocess_with_table
 from regionwise.io.tsv import read_tsv
-from regionwise.report.cohort import write_cohort
+from regionwise.report.results import write_results
 from regionwise.simulate.slides import simulate_slide, square_lattice
+from regionwise.stored.region_table import regions_and_search
 
 IDS = {"MBP": "ENSG00000197971", "SEPTIN7": "ENSG00000122545", "KRT8": "ENSG00000170421", "KRT18": "ENSG00000111057"}
 
@@ -92,7 +93,10 @@ def test_a_typed_mass_names_every_ion_near_it(ions, write_page, open_page):
 def test_an_ion_is_found_by_its_compound_and_shown_with_its_identity(ions, write_page, open_page, tmp_path):
     def identify(findings):
         matches = [("798.541", "PC(34:1)", "+K", 0.05, True), ("782.567", "PC(34:1)", "+Na", 0.5, True)]
-        tables, facts = findings.tables, {"polarity": "positive", "n_unread": 0, "caveat": "", "methods": ""}
+        tables, facts = (
+            findings.tables,
+            {"polarity": "positive", "n_unread": 0, "caveat": "", "ppm": 5, "n_compounds": 1, "adducts": []},
+        )
         tables["identities"] = pd.DataFrame(matches, columns=["feature", "putative_name", "adduct", "fdr", "best"])
         findings.adata.uns["regionwise"]["identities"] = facts | {"is_polarity_inferred": False}
         for name in ("ions", "markers", "subregion_markers"):
@@ -172,12 +176,14 @@ def test_a_cohorts_search_finds_every_row_of_its_file(reports, open_page, tmp_pa
         own = whole[:, : 59 if name == "d" else 60].copy()
         own.X.data = rng.binomial(own.X.data.astype(int), 0.5).astype(np.float32)
         samples[name], qc[name] = preprocess_with_table(own)
-    design = {"conditions": dict(zip("abcd", "1122", strict=True)), "pairs": {}, "covariates": {}}
-    plan = design | {"markers": {}, "seed": 0}
-    pooled = rw.detect_joint_regions(samples, n_regions=2)
-    write_cohort(analyse(pooled, qc, plan, {"gene_sets": [], "cell_types": []}), "simulated", tmp_path)
+    design = {"condition_of": dict(zip("abcd", "1122", strict=True)), "pair_of": {}, "covariates": {}}
+    pooled, qc = rw.detect_joint_regions(samples, n_regions=2), pd.concat(qc, names=["sample"]).reset_index()
+    settings = {"design": design, "markers": {}, "enrichment": {}, "seed": 0}
+    findings = Findings(pooled, regions_and_search(pooled, qc), settings, {"gene_sets": [], "cell_types": []})
+    findings.analyse()
+    write_results(findings, "Joint run", "simulated", tmp_path / "report.html", tmp_path)
 
-    page, rows = open_page(tmp_path / "report.html"), read_tsv(tmp_path / "conditions.tsv")
+    page, rows = open_page(tmp_path / "report.html"), findings.tables["conditions"]
     assert page.inner_text("#verdict").startswith(f"In {len(rows)} tests, no genes were found to differ")
     last = rows["feature"].iloc[-1]
     assert search(page, "conditions", last)[0].count(last) == (rows["feature"] == last).sum()

@@ -1,5 +1,4 @@
 import base64
-import json
 import re
 import zlib
 
@@ -10,13 +9,12 @@ from helpers import downloaded, draw_around, record_writing, settle, show, title
 from PIL import Image
 
 import regionwise as rw
-from regionwise import analyses
-from regionwise.api import stored_model
-from regionwise.api.findings import Findings
+from regionwise.analyses.findings import Findings
 from regionwise.io.tsv import read_tsv
+from regionwise.report.explorer import write_explorer
 from regionwise.report.packing import Pack
-from regionwise.report.sample import write_report
-from regionwise.runner.loading import load_sample
+from regionwise.runner.loading import load
+from regionwise.stored import model as stored_model
 
 POINTS = [(across, down) for across in (0.1, 0.2, 0.3, 0.4) for down in (0.4, 0.5, 0.6)]
 
@@ -123,12 +121,12 @@ def rewritten(reports, tmp_path, open_page):
 
     def page():
         folder, work = reports / "samples/slide", reports / "work/slide"
-        tables = [path for path in folder.glob("*.tsv") if path.stem != "region_alternatives"]
-        files = {"prepared": work / "prepared.h5ad", "additions": sorted(work.glob("*.h5")), "tables": tables}
-        findings = Findings(*load_sample(files), {"figures": {"features": ["Even"]}})
-        findings.adata.uns["regionwise"] |= {"settings": json.dumps({"seed": 0}), "versions": {}}
-        figures = {name: folder / f"figures/{name}.png" for name in analyses.figures_drawn("st")}
-        write_report(findings, "slide", "a", figures, stored_model.load(findings.adata), tmp_path / "report.html")
+        tables = {path.stem: read_tsv(path) for path in folder.glob("*.tsv")}
+        adata = load({"prepared": work / "prepared.h5ad", "sidecars": sorted(work.glob("*.h5"))})
+        findings = Findings(adata, tables, {"figures": {"features": ["Even"]}, "seed": 0})
+        findings.adata.uns["regionwise"] |= {"versions": {}}
+        figures = {name: folder / f"figures/{name}.png" for name in findings.pipeline.figures}
+        write_explorer(findings, "slide", "a", figures, stored_model.load(findings.adata), tmp_path / "report.html")
         return open_page(tmp_path / "report.html"), findings.adata
 
     return page

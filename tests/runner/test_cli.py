@@ -47,8 +47,8 @@ def test_run_finds_the_projects_and_the_workflows_own_files(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     (tmp_path / "regionwise.yaml").touch()
     command = " ".join(snakemake_command(["joint", "--profile=slurm", "--configfile", "config/mist.yaml", "-n"]))
-    assert f"--configfile {tmp_path}/regionwise.yaml {ROOT}/config/mist.yaml --snakefile" in command
-    assert command.endswith(f"joint --profile {ROOT}/profiles/slurm -n")
+    assert f"--configfile {tmp_path}/regionwise.yaml {ROOT}/config/mist.yaml --profile={ROOT}/profiles/slurm" in command
+    assert command.endswith("Snakefile joint -n")
 
 
 def test_requests_follow_the_input_and_double_on_retry(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from helpers import ROOT
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 from regionwise.runner.settings import load_settings
 from regionwise.runner.sheet import read_sheet
 
@@ -105,20 +105,14 @@ def test_what_the_snakefile_imports_needs_no_numpy():
         for line in rules.read_text().splitlines()
         if line.startswith("from regionwise")
     ]
-    program = "\n".join(
-        [
-            *imports,
-            "import regionwise.runner.settings as s; s.load_settings({})",
-            "import sys",
-            "print({'numpy', 'pandas'} & set(sys.modules))",
-        ]
-    )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+    without = "import sys; sys.modules.update(numpy=None, pandas=None)"
+    loading = "import regionwise.runner.settings as s; print(s.load_settings({'manual': ['speed']})['manual'])"
+    assert subprocess.check_output([sys.executable, "-c", "\n".join([without, *imports, loading])]) == b"['speed']\n"
 
 
 def test_conditions_ignore_letter_case(tmp_path):
     samples = sheet(tmp_path, "sample,path,condition\na,a.csv,Treated\nb,a.csv,treated\n").samples
-    assert [sample.condition for sample in samples.values()] == ["Treated", "Treated"]
+    assert [sample.cells["condition"] for sample in samples.values()] == ["Treated", "Treated"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
@@ -132,4 +126,4 @@ def test_sheets_in_excels_encodings(tmp_path, encoding, name):
 def test_rules_and_scripts_name_each_other():
     rules = " ".join(path.read_text() for path in ROOT.glob("workflow/rules/**/*.smk"))
     scripts = {str(path.relative_to(ROOT / "scripts")) for path in ROOT.glob("scripts/s*/*.py")}
-    assert set(re.findall(r"(?:samples|studies)/\w+\.py", rules)) == scripts
+    assert set(re.findall(r"scripts/((?:samples|studies)/\w+\.py)", rules)) == scripts

@@ -18,7 +18,9 @@ def regionwise(folder, *arguments, **options):
         timeout=300,
         **options,
     )
-    return done.returncode, (done.stdout + done.stderr).splitlines()
+    return done.returncode, [
+        line for line in (done.stdout + done.stderr).splitlines() if "specific profile" not in line
+    ]
 
 
 def test_a_run_shows_its_steps_its_failures_and_where_to_look(tmp_path):
@@ -30,7 +32,10 @@ def test_a_run_shows_its_steps_its_failures_and_where_to_look(tmp_path):
     assert code == 1
     assert lines[:2] == ["[1/4] good one: read", "[2/4] good one: quality control done"]
     assert lines[2].startswith("regionwise: sample 'bad': ")
-    assert lines[3:] == ["The full log is results/logs/snakemake.log", f"Open {tmp_path}/results/index.html"]
+    assert lines[3:] == [
+        f"The full log is {tmp_path}/results/logs/snakemake.log",
+        f"Open {tmp_path}/results/index.html",
+    ]
     assert "Error in rule read" in (tmp_path / "results/logs/snakemake.log").read_text()
 
 
@@ -48,7 +53,7 @@ def test_a_failed_write_ends_the_run_with_its_cause(tmp_path, limit):
     code, lines = regionwise(tmp_path, "--config", "samples=s.tsv", preexec_fn=small_files)
     assert code != 0
     [line] = [line for line in lines if line.startswith("regionwise: ")]
-    assert line.endswith("the results could not be written: file too large")
+    assert line.endswith("the results could not be written: file too large" if limit else "the disk may be full")
     assert len(lines) <= 3
 
 

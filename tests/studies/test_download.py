@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from regionwise.errors import InputError
-from regionwise.runner.registry import read_registry
+from regionwise.core.errors import InputError
+from regionwise.runner.paths import read_registry
 from regionwise.studies.download import fetch, matches
 
 CONTENT = b"counts\n" * 1000

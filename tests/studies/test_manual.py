@@ -26,8 +26,14 @@ def test_the_readmes_figures_are_the_manuals():
 
 
 @pytest.mark.parametrize("name", TABLES)
-def test_every_table_stands_in_the_manual(name):
-    assert block((ROOT / "docs" / TABLES[name].page).read_text(), name).count("\n|") >= 2
+def test_every_row_of_the_manuals_tables_is_whole_and_has_a_figure(name):
+    text = block((ROOT / "docs" / TABLES[name].page).read_text(), name)
+    tables = [parse_table(part) for part in re.findall(r"(?m)(?:^\|.*\n?)+", text)]
+    assert tables
+    for table in tables:
+        assert table.notna().all(axis=None)
+        assert table.map(lambda cell: bool(re.search(r"\d", cell))).any(axis=1).all()
+        assert not table.map(lambda cell: bool(re.search(r"\b(nan|inf)\b", cell))).any(axis=None)
 
 
 def test_no_claim_is_reproduced_on_stand_ins():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 from regionwise.simulate.fields import gaussian_field
 from regionwise.simulate.slides import square_lattice
 from regionwise.spatial.covariance import Covariance

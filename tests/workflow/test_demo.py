@@ -39,10 +39,10 @@ def test_a_setting_reruns_only_what_depends_on_it(checkout):
     ("module", "reruns", "stays"),
     [
         ("plot/volcano_plots.py", "report_st", {"annotate_st", "impute"}),
-        ("denoise/counts/fit.py", "impute", {"detect_regions", "annotate_st"}),
-        ("denoise/mist.py", None, {"impute"}),
         ("report/templates/scripts/map.js", "report_st", {"annotate_st"}),
-        ("annotate/naming.py", "annotate_st", {"detect_regions", "impute"}),
+        ("analyses/names.py", "annotate_st", {"detect_regions", "impute"}),
+        ("regions/domains/mixture.py", "detect_regions", set()),
+        ("studies/mist/claims.py", None, {"report_st"}),
     ],
 )
 def test_an_edit_reruns_only_what_depends_on_it(checkout, module, reruns, stays):
@@ -55,13 +55,19 @@ def test_an_edit_reruns_only_what_depends_on_it(checkout, module, reruns, stays)
     assert not stays & set(jobs)
 
 
-def test_an_edit_to_a_comment_reruns_nothing(checkout):
-    path = checkout / "src/regionwise/arrays.py"
-    original = path.read_text()
-    path.write_text(original.replace('"""Array types', '# A remark.\n\n"""Types of array'))
-    jobs = snakemake(checkout, "-n", root=checkout).jobs
-    path.write_text(original)
-    assert not jobs
+def test_newer_dates_on_the_code_rerun_nothing(checkout):
+    files = [*checkout.glob("src/**/*.py"), *checkout.glob("scripts/**/*.py")]
+    for file in files:
+        file.touch()
+    assert min(file.stat().st_mtime for file in files) > (checkout / "results/index.html").stat().st_mtime
+    assert "Nothing to be done" in snakemake(checkout, "-n", root=checkout).output
+
+
+def test_a_users_run_loads_no_study_rule(checkout, tmp_path):
+    root = shutil.copytree(checkout, tmp_path / "checkout", ignore=shutil.ignore_patterns("results", ".snakemake"))
+    (root / "workflow/rules/studies/all.smk").write_text("raise SystemExit('regionwise: loaded')")
+    assert snakemake(tmp_path, "-n", "joint", root=root).jobs["joint_regions"] == 1
+    assert snakemake(tmp_path, "-n", "msi_fig1", root=root, check=False).messages == ["loaded"]
 
 
 def test_a_new_reader_and_a_new_analysis_take_a_file_and_a_line_each(checkout, tmp_path):
@@ -77,11 +83,12 @@ def test_a_new_reader_and_a_new_analysis_take_a_file_and_a_line_each(checkout, t
     table = small_table()
     xy = np.array([name.split("x") for name in table.index], float)
     np.savez(tmp_path / "a.npz", counts=table.to_numpy(), genes=list(table), xy=xy)
-    snakemake(tmp_path, root=root, samples=write_sheet(tmp_path / "sheet.tsv", {"sample": "a", "path": "a.npz"}))
-    folder = tmp_path / "results/samples/a"
-    expected = table.sum(axis=1).groupby(read_tsv(folder / "regions.tsv")["region"].to_numpy()).median()
-    assert read_tsv(folder / "depth.tsv")["total_counts"].tolist() == expected.tolist()
-    assert "<h2>Depth</h2>" in (folder / "report.html").read_text()
+    sheet = write_sheet(tmp_path / "sheet.tsv", {"sample": "a", "path": "a.npz"})
+    snakemake(tmp_path, root=root, samples=sheet, joint=True)
+    for folder in (tmp_path / "results/samples/a", tmp_path / "results/joint"):
+        expected = table.sum(axis=1).groupby(read_tsv(folder / "regions.tsv")["region"].to_numpy()).median()
+        assert read_tsv(folder / "depth.tsv")["total_counts"].tolist() == expected.tolist()
+        assert "<h2>Depth</h2>" in (folder / "report.html").read_text()
 
 
 def test_the_msi_demo_is_masked_and_divided(checkout):

@@ -1,25 +1,29 @@
 """The same regions, however the workflow is installed and wherever its jobs run."""
 
+import io
 import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import tomllib
+from pathlib import Path
 
 import anndata
 import pandas as pd
 import pytest
-from helpers import ROOT, small_table, write_sheet
+import yaml
+from helpers import ROOT, copy_project, nested_slide, write_sheet
 from sklearn.metrics import adjusted_rand_score
 
 import regionwise as rw
 from regionwise.io.tsv import read_tsv
-from regionwise.studies.benchmarks.cost import export
+from regionwise.runner.settings import load_settings
 
 pytestmark = pytest.mark.slow
 
 # The tests of what most depends on anndata and pandas, and what those tests need.
-VERSION_BOUND = "tests/io", "tests/api", "tests/plot", "tests/test_genes.py"
+VERSION_BOUND = "tests/io", "tests/api", "tests/regions/test_mist.py", "tests/plot", "tests/test_genes.py"
 TEST_TOOLS = "hypothesis", "openpyxl", "playwright", "pyimzml", "pytest", "pytest-xdist", "scanpy>=1.11"
 
 needs_uv = pytest.mark.skipif(not shutil.which("uv"), reason="needs uv on the PATH")
@@ -154,23 +158,64 @@ def test_the_demo_on_slurm(checkout, tmp_path_factory, empty):
     assert_same_regions(empty, checkout)
 
 
-@pytest.mark.skipif(
-    subprocess.run(["git", "-C", ROOT, "cat-file", "-e", "8e808df"]).returncode, reason="needs git history"
-)
-def test_a_project_of_version_0_1_opens_and_runs(tmp_path, empty):
-    small_table().to_csv(tmp_path / "a.csv")
-    old = ["env", f"PYTHONPATH={export('8e808df', tmp_path / 'old')}/src", sys.executable, "-m", "regionwise"]
-    call(*old, "init", tmp_path / "a.csv", cwd=empty)
-    call(*old, "run", "--cores", "2", cwd=empty)
+def test_the_demo_runs_as_a_module_and_keeps_an_edit(checkout, tmp_path, empty):
+    source = copy_project(tmp_path / "regionwise")
+    call(Path(sys.executable).with_name("snakedeploy"), "deploy-workflow", source, empty, "--branch", "main", cwd=empty)
+    assert "use rule * from regionwise" in (empty / "workflow/Snakefile").read_text()
+    run = sys.executable, "-m", "snakemake", "--cores", "2"
+    call(*run, cwd=empty)
+    assert_same_regions(empty, checkout)
+    assert "samples/demo_msi/report.html" in (empty / "results/index.html").read_text()
+    (table := empty / "results/samples/demo/qc.tsv").write_text("mine")
+    call(*run, table.relative_to(empty), "--force", cwd=empty)
+    assert [path.read_text() for path in empty.glob("results/edited/demo/*")] == ["mine"]
+
+
+@pytest.mark.parametrize("commit", ["8e808df", "46d5877"], ids=["0.1.0", "0.2.0"])
+def test_the_results_and_settings_of_a_release_open_and_rerun(tmp_path, empty, commit):
+    archive = subprocess.run(["git", "-C", ROOT, "archive", commit], capture_output=True)
+    if archive.returncode:
+        pytest.skip("needs the git history")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(release := tmp_path / "old", filter="data")
+    for path in release.glob("config/*.yaml"):
+        given = yaml.safe_load(path.read_text())
+        assert load_settings(given).keys() >= given.keys()
+
+    nested_slide()[0].write_h5ad(tmp_path / "a.h5ad")
+    old = ["env", f"PYTHONPATH={release}/src", sys.executable, "-m", "regionwise"]
+    call(*old, "init", tmp_path / "a.h5ad", cwd=empty)
+    call(*old, "run", "--cores", "2", "--config", "joint=true", "regions={n_regions: 2}", cwd=empty)
     folder = empty / "results/samples/a"
     stored, before = anndata.read_h5ad(folder / "result.h5ad"), read_tsv(folder / "regions.tsv")
-    assert "lost_share" in stored.uns["regionwise"]["impute"]
-    assert rw.denoised(stored, "g1")["g1"].tolist() == stored[:, "g1"].layers["imputed"].ravel().tolist()
-    assert rw.find_markers(stored)["marker"].any()
+    parts = {side: set(getattr(stored, side)) for side in ("obs", "obsm", "varm", "layers", "uns")}
+    assert stored.uns["regionwise"]["format_version"] == 1
+    assert rw.denoised(stored, "g9")["g9"].tolist() == stored[:, "g9"].layers["imputed"].ravel().tolist()
+    leading = read_tsv(folder / "markers.tsv").query("marker").groupby("region").head(5)
+    assert len(leading.merge(rw.find_markers(stored).query("marker"), on=["region", "feature"])) == 10
     assert rw.plot.regions(stored).axes[0].get_title() == "Regions"
-    files = set(folder.rglob("*"))
+    assert rw.detect_joint_regions({"a": stored}).n_obs == stored.n_obs
+    assert all(set(getattr(stored, side)) >= keys for side, keys in parts.items())
+    if (tree := folder / "region_tree.tsv").exists():
+        stored.obs["region"] = stored.obs["region"].cat.rename_categories({"2": "Right"})
+        assert rw.name_regions(stored)["spots"].tolist() == read_tsv(tree)["spots"].tolist()
+        assert "1a" in set(rw.find_subregion_markers(stored)["region"])
+        shares = rw.composition(anndata.read_h5ad(empty / "results/joint/result.h5ad"))
+        assert shares["spots"].tolist() == read_tsv(empty / "results/joint/composition.tsv")["spots"].tolist()
+    files = {*folder.rglob("*"), *empty.glob("results/joint/*")}
 
-    call(sys.executable, "-m", "regionwise", "run", "--cores", "2", cwd=empty)
-    assert set(folder.rglob("*")) >= files
-    assert "share_inside" in read_tsv(folder / "markers.tsv")
+    call(
+        sys.executable,
+        "-m",
+        "regionwise",
+        "run",
+        "--cores",
+        "2",
+        "--config",
+        "joint=true",
+        "regions={n_regions: 2}",
+        cwd=empty,
+    )
+    assert all(file.exists() for file in files)
+    assert anndata.read_h5ad(folder / "result.h5ad").uns["regionwise"]["format_version"] == 2
     assert adjusted_rand_score(before["region"], read_tsv(folder / "regions.tsv")["region"]) > 0.9

@@ -1,8 +1,9 @@
 import shutil
+from functools import partial
 
 import pandas as pd
 import pytest
-from helpers import ROOT, snakemake
+from helpers import ROOT, copy_project, snakemake
 
 from regionwise.io.tsv import read_tsv
 
@@ -71,8 +72,7 @@ def test_a_deleted_figure_costs_one_job(small):
 def test_the_whole_paper_plans_offline(tmp_path):
     jobs = snakemake(tmp_path, "-n", configfile="paper.yaml").jobs
     assert jobs["impute"] >= 25
-    assert jobs["run_denoising_peer"] == 13 * 7 * 5
-    assert jobs["run_region_peer"] == 25 * 4
+    assert (jobs["export_problems"], jobs["plan_region_runs"], jobs["list_peer_packages"]) == (13 * 1, 25, 9)
 
 
 def test_a_broken_download_does_not_stop_the_rest(data, tmp_path):
@@ -89,14 +89,16 @@ def test_a_broken_download_does_not_stop_the_rest(data, tmp_path):
 @pytest.mark.skipif(not shutil.which("conda"), reason="needs conda on the PATH")
 def test_magic_under_conda_agrees_with_the_paper(data, tmp_path, conda_prefix):
     target = "results/work/Melanoma/holdout/magic.tsv"
-    snakemake(
-        tmp_path,
-        target,
-        "--conda-prefix",
-        conda_prefix,
-        "--sdm",
-        "conda",
-        configfile="paper-small.yaml",
-        data_mirror=data,
-    )
-    assert_as_published(read_tsv(tmp_path / target), "magic")
+    root = copy_project(tmp_path)
+    options = target, "--conda-prefix", conda_prefix, "--sdm", "conda"
+    run = partial(snakemake, root, *options, root=root, configfile="paper-small.yaml", data_mirror=data)
+    assert run().jobs["run_denoising_peer"] == 5
+    assert_as_published(read_tsv(root / target), "magic")
+
+    with (root / "src/regionwise/core/arrays.py").open("a") as ours:
+        ours.write("changed = 1\n")
+    jobs = run().jobs
+    assert (jobs["export_problems"], jobs["score_denoising_peer"], jobs["run_denoising_peer"]) == (1, 1, 0)
+    with (root / "scripts/peers/run_magic.py").open("a") as theirs:
+        theirs.write("changed = 1\n")
+    assert run("--dry-run").jobs["run_denoising_peer"] == 5

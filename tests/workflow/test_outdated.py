@@ -43,21 +43,19 @@ def test_a_sample_that_fails_on_a_rerun_loses_its_place_but_not_its_files(tmp_pa
         index = (results / "index.html").read_text()
         assert "Failed: sample" in index
         assert "samples/a" not in index
-        assert '<p id="joint" hidden>' in index
+        assert "joint/report.html" not in index
         assert [path.name for path in results.glob("samples/**/*.*")] == ["notes.txt"]
         assert not list(results.glob("joint/*"))
         assert [path.read_text() for path in results.glob("outdated/*/samples/a/report.html")] == [report]
 
 
-def test_a_removed_sample_leaves_the_joint_tables(tmp_path, project):
-    joint = tmp_path / "results/joint/regions.tsv"
+@pytest.mark.slow
+def test_the_joint_run_follows_the_sheet_and_a_covariate_refits_nothing(tmp_path, project):
     project("ab", "joint")
-    project("a", "joint")
-    assert set(read_tsv(joint)["sample"]) == {"a"}
-    project("a", "results/samples/a/regions.tsv")
-    assert joint.exists()
-    project("b", "results/samples/b/regions.tsv")
-    assert not joint.exists()
+    assert set(project("ab", "joint", "-n", covariates=["age"]).jobs) == {"annotate_joint", "report_joint", "joint"}
+    project("a")
+    assert set(read_tsv(tmp_path / "results/joint/regions.tsv")["sample"]) == {"a"}
+    assert "joint/report.html" in (tmp_path / "results/index.html").read_text()
 
 
 @pytest.mark.slow
@@ -72,6 +70,7 @@ def test_no_edit_is_lost_whatever_its_date_and_whatever_reruns(tmp_path, project
     os.utime(folder / "regions.tsv", (1e9, 1e9))
     assert "detect_regions" not in project("a").jobs
     assert "Lumen" in set(read_tsv(folder / "markers.tsv")["region"])
+    assert read_tsv(folder / "region_tree.tsv")["held_out_p"].notna().all()  # a new name leaves the evidence
 
     for name in ("region_names.tsv", "regions.geojson", "figures/qc.pdf"):
         with (folder / name).open("ab") as file:
@@ -97,5 +96,5 @@ def test_a_renamed_samples_results_are_moved_aside(tmp_path, project):
     project("a", "results/samples/a/qc.tsv")
     (tmp_path / "results/samples/a/notes.txt").write_text("mine")
     project("b", "results/samples/b/qc.tsv")
-    assert [path.name for path in tmp_path.glob("results/samples/*")] == ["b"]
-    assert sorted(path.name for path in tmp_path.glob("results/outdated/*/samples/a/*")) == ["notes.txt", "qc.tsv"]
+    assert [path.name for path in tmp_path.glob("results/samples/a/*")] == ["notes.txt"]
+    assert [path.name for path in tmp_path.glob("results/outdated/*/samples/a/*")] == ["qc.tsv"]

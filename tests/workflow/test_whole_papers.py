@@ -1,5 +1,6 @@
 """config/paper.yaml from downloads to verdicts, on simulated files in place of the real ones."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import ROOT, copy_project, snakemake, write_sheet
@@ -41,9 +42,11 @@ def results(tmp_path_factory):
     return root / "results"
 
 
-def test_every_figure_is_drawn(results):
-    for name in DRAWN_BY:
-        assert Image.open(results / f"figures/{name}.png").convert("L").entropy() > 0.1
+@pytest.mark.parametrize("name", DRAWN_BY)
+def test_every_figure_has_marks_across_the_page(results, name):
+    """Empty axes and their labels are grey, so colour comes only from data."""
+    colour = np.asarray(Image.open(results / f"figures/{name}.png").convert("HSV"))[..., 1] > 60
+    assert all(half.mean() > 5e-4 for half in np.array_split(colour, 2, axis=1))
 
 
 def test_every_claim_that_needs_no_peer_gets_a_value(results):

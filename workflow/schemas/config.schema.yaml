@@ -1,5 +1,5 @@
 $schema: https://json-schema.org/draft/2020-12/schema
-description: The workflow's settings. `x-tables` stands for the names in a table of methods.
+description: The workflow's settings. `x-tables` allows the names in a table of methods, and `x-also` further ones.
 type: object
 additionalProperties: false
 properties:
@@ -33,7 +33,7 @@ properties:
     properties:
       method: &region_method { x-tables: [regions.METHODS] }
       n_regions: &optional_number { type: [integer, "null"], minimum: 1 }
-      reduction: &reduction { type: [string, "null"], enum: [null, none], x-tables: [reduce.METHODS] }
+      reduction: &reduction { type: [string, "null"], x-also: [null, none], x-tables: [reduce.METHODS] }
       n_components: *optional_number
       perplexity: { type: number, minimum: 1 }
       variable_fraction: { type: number, exclusiveMinimum: 0, maximum: 1 }
@@ -120,7 +120,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      method: { enum: [none], x-tables: [denoise.METHODS] }
+      method: { x-also: [none], x-tables: [denoise.METHODS] }
       counts:
         type: object
         additionalProperties: false
@@ -149,9 +149,9 @@ properties:
       solver: *names
       threads: *names
       pages: *names
-      denoisers: { type: array, items: { enum: ["*"], x-tables: [denoise.METHODS] } }
+      denoisers: { type: array, items: { x-also: ["*"], x-tables: [denoise.METHODS] } }
       denoising_peers: { type: array, items: { x-tables: [studies.benchmarks.DENOISING_PEERS] } }
-      region_methods: { type: array, items: { enum: ["*"], x-tables: [regions.METHODS] } }
+      region_methods: { type: array, items: { x-also: ["*"], x-tables: [regions.METHODS] } }
       region_peers: { type: array, items: { x-tables: [studies.benchmarks.REGION_PEERS] } }
       only:
         type: object
@@ -166,7 +166,7 @@ properties:
         propertyNames: { pattern: "^[A-Za-z0-9_]+$" }
         additionalProperties: { type: string }
       ignored_labels: *names
-      baseline: { type: string }
+      baseline: { deprecated: true } # without effect
 
   simulation:
     type: object
@@ -174,7 +174,7 @@ properties:
     properties:
       replicates: { type: integer, minimum: 1 }
       batch_size: { type: integer, minimum: 1 }
-      scenarios: &scenarios { type: array, items: { enum: ["*"], x-tables: [studies.msi.scenarios.MEAN_SCENARIOS] } }
+      scenarios: &scenarios { type: array, items: { x-also: ["*"], x-tables: [studies.msi.scenarios.MEAN_SCENARIOS] } }
       four_cluster_scenarios: *scenarios
       tsne_scenarios: *scenarios
       tsne_replicates: { type: [integer, "null"], minimum: 0 }

@@ -1,14 +1,16 @@
-"""Everything that a sample's report is made of. Standard library only, since the Snakefile reads the table.
+"""All that is made of a sample or a joint run. Standard library only, since the Snakefile reads the table.
 
 An analysis is `run(findings) -> {name: table}`, and may use the tables of the rows above it. Each table becomes
-`<name>.tsv` and a sheet of the workbook. A figure is `draw(findings) -> Figure`. A row with a title is a section of the
-report: `report/templates/sections/<row>.html` if there is one, and otherwise its figures and tables in turn.
+`<name>.tsv` and a sheet of the workbook. A figure is `draw(findings) -> Figure`, and an export `write(findings, path)`.
+A row with a title is a section of the report: `report/templates/sections/<row>.html` if there is one, and otherwise its
+figures and tables in turn. `report/templates/methods/<row>.txt` words what it recorded.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from regionwise.methods import Method
+from regionwise.core.methods import Method
+from regionwise.core.modality import MODALITIES
 
 
 @dataclass(frozen=True)
@@ -17,9 +19,11 @@ class Analysis:
     title: str = ""
     tables: tuple[str, ...] = ()
     figures: Mapping[str, Method] = field(default_factory=dict)  # a figure's label is its caption
+    exports: Mapping[str, Method] = field(default_factory=dict)  # by the file's name
     settings: tuple[str, ...] = ()  # the sections of the configuration that it reads
     files: tuple[str, ...] = ()  # the settings, and columns of the sheet, that name files for it
-    modalities: tuple[str, ...] = ("st", "msi")
+    modalities: tuple[str, ...] = MODALITIES
+    scopes: tuple[str, ...] = ("sample", "joint")
     always_written: bool = False  # its tables exist, though empty, for the other modality too
 
 
@@ -31,12 +35,17 @@ def _figure(function: str, caption: str) -> Method:
     return Method(f"regionwise.plot.{function}", caption)
 
 
+def _export(function: str) -> Method:
+    return Method(f"regionwise.report.exports:{function}", function)
+
+
 ANALYSES = {
     "qc": Analysis(
         None,
         "Quality control",
         ("qc",),
         {"qc": _figure("qc:draw", "Depth of each location, and those that quality control dropped.")},
+        scopes=("sample",),
     ),
     "regions": Analysis(
         None,
@@ -47,17 +56,52 @@ ANALYSES = {
             "tree": _figure("tree_figure:draw", "The tree of nested regions, beside their maps."),
             "search": _figure("search:draw", "The scores from which the method chose its solution."),
         },
+        {"result.h5ad": _export("result"), "tables.xlsx": _export("workbook")},
+    ),
+    "viewers": Analysis(
+        None,
+        exports={
+            "loupe.csv": _export("loupe"),
+            "xenium_explorer.csv": _export("cell_groups"),
+            "regions.geojson": _export("outlines"),
+        },
+        scopes=("sample",),
+    ),
+    "composition": Analysis(
+        _run("composition"),
+        "Composition",
+        ("composition", "composition_tests"),
+        {"composition": _figure("cohort:draw_composition", "Each region's share of each sample.")},
+        settings=("design",),
+        scopes=("joint",),
+    ),
+    "conditions": Analysis(
+        _run("conditions"),
+        "Conditions",
+        ("conditions", "enrichment"),
+        {
+            "volcano": _figure("cohort:draw_changes", "What changes within each region. Red goes up, and blue down."),
+            "enrichment": _figure("cohort:draw_terms", "The most significant gene sets among the genes that change."),
+        },
+        {"region_sums.h5ad": _export("sums")},
+        settings=("design", "enrichment"),
+        files=("gene_sets",),
+        scopes=("joint",),
     ),
     "markers": Analysis(
         _run("markers"),
         "Markers",
         ("markers", "subregion_markers"),
-        {
-            "markers": _figure("marker_dots:draw", "Each region's leading markers, in every region."),
+        {"markers": _figure("marker_dots:draw", "Each region's leading markers, in every region.")},
+        settings=("markers",),
+    ),
+    "features": Analysis(
+        None,
+        figures={
             "volcano": _figure("volcano_plots:draw", "Each region against the other regions. Markers are red."),
             "features": _figure("feature_maps:draw", "Chosen features or leading markers, measured and denoised."),
         },
-        settings=("markers",),
+        scopes=("sample",),
     ),
     "enrichment": Analysis(
         _run("enrichment"),
@@ -68,18 +112,21 @@ ANALYSES = {
         files=("gene_sets",),
         modalities=("st",),
         always_written=True,
+        scopes=("sample",),
     ),
     "spatial_features": Analysis(
         _run("spatial_features"),
         "Spatial patterns",
         ("spatial_features", "spatial_features_by_region"),
         {"patterns": _figure("pattern_maps:draw", "The patterns that spatially variable features share.")},
+        scopes=("sample",),
     ),
     "borders": Analysis(
         _run("borders"),
         "Borders",
         ("border_features", "region_contacts", "edge_distances"),
         {"borders": _figure("border_profiles:draw", "Which regions touch, and the leading features across borders.")},
+        scopes=("sample",),
     ),
     "ions": Analysis(
         _run("ions"),
@@ -87,6 +134,7 @@ ANALYSES = {
         ("mean_spectra", "ions"),
         {"spectra": _figure("region_spectra:draw", "The mean spectrum of each region.")},
         modalities=("msi",),
+        scopes=("sample",),
     ),
     "identities": Analysis(
         _run("identities"),
@@ -96,6 +144,7 @@ ANALYSES = {
         settings=("identities",),
         files=("compounds",),
         modalities=("msi",),
+        scopes=("sample",),
     ),
     "variograms": Analysis(
         _run("variograms"),
@@ -104,24 +153,20 @@ ANALYSES = {
         {"variograms": _figure("variograms:draw", "Semivariance against distance, with fitted spherical models.")},
         settings=("figures",),
         modalities=("msi",),
+        scopes=("sample",),
     ),
     "names": Analysis(_run("names"), tables=("region_names", "region_tree"), files=("cell_types",)),
 }
-FILES = [kind for row in ANALYSES.values() for kind in row.files]
+FILES = {kind for row in ANALYSES.values() for kind in row.files}
 
 
-def to_run(modality: str) -> dict[str, Analysis]:
-    rows = ANALYSES.items()
-    return {name: row for name, row in rows if row.run and (modality in row.modalities or row.always_written)}
+class Pipeline:
+    """The rows that apply to a sample of this modality, or to a joint run of such samples."""
 
-
-def to_show(modality: str) -> dict[str, Analysis]:
-    return {name: row for name, row in ANALYSES.items() if modality in row.modalities}
-
-
-def tables_made(modality: str) -> list[str]:
-    return [table for row in to_run(modality).values() for table in row.tables]
-
-
-def figures_drawn(modality: str) -> dict[str, Method]:
-    return {name: figure for row in to_show(modality).values() for name, figure in row.figures.items()}
+    def __init__(self, modality: str, scope: str = "sample") -> None:
+        rows = {name: row for name, row in ANALYSES.items() if scope in row.scopes}
+        self.shown = {name: row for name, row in rows.items() if modality in row.modalities}
+        self.run = {name: row for name, row in rows.items() if row.run and (name in self.shown or row.always_written)}
+        self.tables = [table for row in self.run.values() for table in row.tables]
+        self.figures = {name: figure for row in self.shown.values() for name, figure in row.figures.items()}
+        self.exports = {name: export for row in self.shown.values() for name, export in row.exports.items()}

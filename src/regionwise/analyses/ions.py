@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from regionwise.api.findings import Findings
+from regionwise.analyses.findings import Findings
 from regionwise.api.ions import group_isotopes, mean_spectra
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from regionwise.api.findings import Findings
+from regionwise.analyses.findings import Findings
 from regionwise.api.markers import find_markers, find_subregion_markers
 
 

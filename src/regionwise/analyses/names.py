@@ -2,21 +2,19 @@
 
 import pandas as pd
 
-from regionwise.api import stored_tree
-from regionwise.api.findings import Findings
+from regionwise.analyses.findings import Findings
 from regionwise.api.naming import name_regions
+from regionwise.stored.regions import EVIDENCE
 
 
 def run(findings: Findings) -> dict[str, pd.DataFrame]:
     adata, tables = findings.adata, findings.tables
     markers = pd.concat([tables["markers"], *filter(len, [tables["subregion_markers"]])])
     named = name_regions(adata, findings.files["cell_types"], markers=markers, isotopes=tables.get("ions"))
-    tree = named.merge(stored_tree.nodes(adata))
+    tree = named.merge(findings.regions.tree)
     return {
         "region_names": named.loc[
             named["parent"] == "", ["region", "spots", "name", "evidence", "cell_type", "technical"]
         ],
-        "region_tree": tree[
-            ["region", "parent", "spots", "name", *stored_tree.EVIDENCE, "evidence", "cell_type", "technical"]
-        ],
+        "region_tree": tree[["region", "parent", "spots", "name", *EVIDENCE, "evidence", "cell_type", "technical"]],
     }

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from regionwise.api.findings import Findings
-from regionwise.api.spatial_features import SIGNIFICANT, spatial_features
+from regionwise.analyses.findings import Findings
+from regionwise.api.spatial_features import spatial_features
+from regionwise.stored.spatial_tests import SIGNIFICANT
 
 
 def run(findings: Findings) -> dict[str, pd.DataFrame]:

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from regionwise.annotate.markers import counts
-from regionwise.arrays import Array, Sparse, pooled, totals
+from regionwise.core.arrays import Array, Sparse, binned, totals
 from regionwise.spatial.tiles import pitch, renumbered, tiles
-from regionwise.statistics import benjamini_hochberg
 
 COLUMNS = ["region", "neighbour", "feature", "kind", "log2_fold_change", "p_value", "p_adjusted", "width"]
 _FIRST_WIDTH, _GROWTH = 1.2, 3  # of the band, in locations
@@ -56,7 +56,7 @@ def border_features(
     if not tables:
         return pd.DataFrame(columns=COLUMNS), []
     table = pd.concat(tables, ignore_index=True)
-    table["p_adjusted"] = benjamini_hochberg(table["p_value"].to_numpy())
+    table["p_adjusted"] = stats.false_discovery_control(table["p_value"].to_numpy())
     table = table[(table["p_adjusted"] < level) & (table["log2_fold_change"].abs() > np.log2(min_fold_change))]
     # The flank of a peak is no finding of its own.
     border = table.assign(
@@ -90,7 +90,7 @@ def _findings(values: Sparse, depth: Array, coordinates: Array, labels: Array, d
             kind_of = np.zeros(stretch.max() + 1, int)
             kind_of[stretch[used]] = kinds
             sides, zones = np.divmod(kind_of, len(_ZONES))
-            sums, exposure = pooled(values, stretch), np.bincount(stretch[used], depth[used])
+            sums, exposure = binned(values, stretch), np.bincount(stretch[used], depth[used])
             for first, second in {tuple(sorted(divmod(side, n))) for side in sides.tolist()}:
                 rows = np.flatnonzero((sides == first * n + second) | (sides == second * n + first))
                 is_second = sides[rows] == second * n + first

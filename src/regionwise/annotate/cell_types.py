@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.genes import Genes
 from regionwise.spatial.tiles import pitch, tiles
-from regionwise.statistics import hypergeometric_tail
 
 _LENGTHS = (8, 25, 75, 200)
 _FEWEST_GENES = 3
@@ -33,7 +33,7 @@ class Match:
 def is_widespread(molecules: Array, depth: Array, coordinates: Array) -> bool:
     """Whether half of a region has a quarter of its mean share of these molecules, and not just one corner of it.
 
-    Locations are pooled until they expect enough molecules to tell.
+    Locations are binned until they expect enough molecules to tell.
     """
     side = np.sqrt(_ENOUGH_MOLECULES / molecules.mean())
     part = tiles(coordinates, side * pitch(coordinates)) if side > 1 else np.arange(len(depth))
@@ -68,7 +68,7 @@ class CellTypes:
         sizes, tries = self._members.sum(axis=1), []
         for leading in (ranked[:length] for length in _LENGTHS):
             hits = self._members[:, leading].sum(axis=1)
-            p = hypergeometric_tail(hits, self._members.shape[1], sizes, len(leading))
+            p = stats.hypergeom.sf(hits - 1, self._members.shape[1], sizes, len(leading))
             tries.append(np.where((hits >= _FEWEST_GENES) & (hits >= _LEAST_SHARE * sizes), p, np.inf))
         length, best = np.unravel_index(np.argmin(tries), np.shape(tries))
         if np.isinf(p_value := tries[length][best]):

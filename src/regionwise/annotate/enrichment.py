@@ -2,14 +2,12 @@
 
 import logging
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from regionwise.genes import Genes
-from regionwise.io.gmt import library_name, read_gmt
 
 COLUMNS = ["region", "library", "term", "odds_ratio", "p_adjusted", "genes", "p_value", "overlap", "set_size"]
 
@@ -18,17 +16,8 @@ Libraries = dict[Path, dict[str, list[str]]]
 logger = logging.getLogger(__name__)
 
 
-def enrich(markers: pd.DataFrame, gene_sets: Iterable[str | PathLike[str]], *, synonyms: bool = True) -> pd.DataFrame:
-    """Hypergeometric test of each region's markers in local GMT files, with the tested genes as background.
-
-    A set may name a gene by its symbol in any letter case, by its Ensembl id or, with `synonyms`, by a former symbol or
-    an alias. Returns a row for each term that holds a marker, most significant first.
-    """
-    return enrich_in(markers, matched(read_libraries(gene_sets), markers, synonyms=synonyms))
-
-
-def read_libraries(gene_sets: Iterable[str | PathLike[str]]) -> Libraries:
-    return {path: read_gmt(path) for path in map(Path, gene_sets)}
+def library_name(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
 
 
 def matched(libraries: Libraries, markers: pd.DataFrame, *, synonyms: bool = True) -> Libraries:

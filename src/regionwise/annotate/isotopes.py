@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from regionwise.arrays import Array, Sparse, dense, totals
+from regionwise.core.arrays import Array, Sparse, dense, totals
 
 NEUTRON = 1.003355  # carbon 13 less carbon 12
 _CHARGES, _LONGEST = (3, 2, 1), 5

@@ -6,7 +6,7 @@ limma is an R package, and PyDESeq2 fits one gene at a time. A test holds this t
 import numpy as np
 from scipy import interpolate, optimize, special
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 
 def moderated_t(

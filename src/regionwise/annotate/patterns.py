@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from regionwise.arrays import Array, Matrix, Sparse, dense, scale_rows
+from regionwise.core.arrays import Array, Matrix, Sparse, dense, scale_rows
 
 _LEAST_CORRELATION = 0.6
 _FEWEST_FEATURES, _MOST_PATTERNS = 2, 12

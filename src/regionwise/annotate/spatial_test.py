@@ -12,7 +12,7 @@ from math import comb
 import numpy as np
 from scipy import sparse, special
 
-from regionwise.arrays import Array, Matrix, Sparse, blocks, scale_rows, totals, with_data
+from regionwise.core.arrays import Array, Matrix, Sparse, blocks, scale_rows, totals, with_data
 from regionwise.spatial.tiles import pitch, tiles
 
 _FIRST_SIDE, _GROWTH = 2.5, 2.0  # in locations

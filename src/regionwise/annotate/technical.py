@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse, special
 from scipy.spatial.distance import cdist
 
-from regionwise.arrays import Array, Sparse, group_sums
+from regionwise.core.arrays import Array, Sparse, group_sums
 from regionwise.spatial.autocorrelation import lag_covariance
 
 _MOST = 0.5
@@ -56,7 +56,7 @@ def by_acquisition(spectra: Sparse, graph: Sparse, labels: Array) -> dict[int, s
     """
     rows = np.flatnonzero(labels >= 0)
     roots, graph, labels = spectra[rows].sqrt(), graph[rows][:, rows], labels[rows]
-    scores = roots @ (region_sums(roots, labels) / np.bincount(labels)[:, None] - np.asarray(roots.mean(axis=0))).T
+    scores = roots @ (pseudobulk(roots, labels) / np.bincount(labels)[:, None] - np.asarray(roots.mean(axis=0))).T
     scores -= scores.mean(axis=0)
     stretch = np.arange(len(rows)) // int(np.sqrt(len(rows)))
     within = scores - (group_sums(scores, stretch, stretch.max() + 1) / np.bincount(stretch)[:, None])[stretch]
@@ -64,7 +64,7 @@ def by_acquisition(spectra: Sparse, graph: Sparse, labels: Array) -> dict[int, s
     return dict.fromkeys(np.flatnonzero(follows).tolist(), "order of acquisition")
 
 
-def region_sums(values: Sparse, labels: Array) -> Array:
+def pseudobulk(values: Sparse, labels: Array) -> Array:
     return group_sums(values, labels, labels.max() + 1).astype(np.float64)
 
 

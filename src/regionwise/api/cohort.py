@@ -9,14 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from scipy import stats
 
 from regionwise.annotate import enrichment
-from regionwise.api.state import modelled_values, record, region_codes
-from regionwise.arrays import Array, group_sums
 from regionwise.cohort.conditions import compare_shares, compare_sums
 from regionwise.cohort.design import Design, design_for, typed
-from regionwise.errors import InputError
-from regionwise.statistics import benjamini_hochberg
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
+from regionwise.core.metadata import record
+from regionwise.io.gmt import read_libraries
+from regionwise.stored.pseudobulk import parts, pseudobulk
+from regionwise.stored.regions import Regions
 
 MIN_SPOTS = 10
 SIGNIFICANT = 0.05
@@ -48,27 +51,30 @@ class _Cohort:
                 design = design_for(is_other, samples[rows].map(self.pair_of or {}), covariates.loc[samples[rows]])
                 yield {"condition": other, "reference": reference}, rows, design
 
-    def described(self) -> str:
-        kinds = self.table().dtypes.items()
-        terms = [f"{name} (as {'groups' if kind.kind == 'O' else 'a number'})" for name, kind in kinds]
-        terms = ["pairs"] * bool(self.pair_of) + terms
-        return (
-            "Conditions were compared on each sample's sums per region, after median-ratio normalisation, and on the "
-            "log odds of each region's share, by a moderated t-test as in limma (Smyth 2004, Stat Appl Genet Mol Biol "
-            f"3, 3){', allowing for ' + ', '.join(terms) if terms else ''}, with Benjamini-Hochberg adjustment."
-        )
+    def terms(self) -> dict[str, Any]:
+        is_text = self.table().dtypes.map(lambda kind: kind.kind == "O")
+        return {"paired": bool(self.pair_of), "covariates": list(is_text.index), "as_groups": list(is_text)}
 
 
-def region_sums(pooled: AnnData) -> AnnData:
-    """A row for each sample's part of each region. Boundary spots are left out, since they mix two regions."""
-    obs, cells = _parts(pooled, pooled.obs.get("boundary", False))
-    sums = group_sums(modelled_values(pooled), cells, len(obs))
-    return AnnData(sums.astype(np.float64), obs=obs.set_axis(obs.index.astype(str)), var=pooled.var.copy())
+def composition(pooled: AnnData, groupby: str = "region") -> pd.DataFrame:
+    """Count how much of each sample each joint region takes.
 
+    Parameters
+    ----------
+    pooled
+        From `detect_joint_regions`.
+    groupby
+        The column of `obs` with the regions.
 
-def composition(pooled: AnnData) -> pd.DataFrame:
-    """`sample, region, spots, share`: how much of each sample each joint region takes."""
-    table = _parts(pooled, False)[0]
+    Returns
+    -------
+    `sample, region, spots, share`.
+
+    Examples
+    --------
+    >>> shares = rw.composition(pooled).pivot(index="sample", columns="region", values="share")
+    """
+    table = parts(pooled, Regions.of(pooled, groupby))[0]
     return table.assign(share=table["spots"] / table.groupby("sample")["spots"].transform("sum"))
 
 
@@ -77,26 +83,51 @@ def compare_conditions(
     condition_of: Mapping[str, str],
     pair_of: Mapping[str, str] | None = None,
     covariates: Covariates | None = None,
+    *,
+    groupby: str = "region",
 ) -> pd.DataFrame:
-    """Within each joint region, compare every condition with each one that `condition_of` names before it.
+    """Compare every feature between conditions, within each joint region, with individuals as the replicates.
 
-    A sample takes part where it has 10 spots. With two replicates on each side, `test` is "moderated t" or "paired
-    moderated t". With fewer it is "descriptive", and where a covariate follows the condition, "confounded"; these have
-    no p-value. Adjustment covers all regions of a comparison.
+    A sample takes part where it has 10 spots.
 
     Parameters
     ----------
+    pooled
+        From `detect_joint_regions`.
+    condition_of
+        Each sample's condition. Every condition is compared with each one that comes before it here.
     pair_of
         The individual that each sample came from. Its samples of one condition are summed, as one replicate.
     covariates
         For each name, such as "age", every sample's value. A table that is indexed by sample will do.
+    groupby
+        The column of `obs` with the regions.
+
+    Returns
+    -------
+    `region, feature, condition, reference, log2_fold_change, p_value, p_adjusted, test, n_condition, n_reference`. With
+    two replicates on each side, `test` is "moderated t" or "paired moderated t". With fewer it is "descriptive", and
+    where a covariate follows the condition, "confounded"; these have no p-value. Adjustment covers all regions of a
+    comparison.
+
+    Writes
+    ------
+    `uns["regionwise"]["conditions"]`: the terms of the model.
+
+    Examples
+    --------
+    >>> changes = rw.compare_conditions(pooled, {"a": "control", "b": "control", "c": "treated", "d": "treated"})
     """
-    cohort, sums, tables = _Cohort(condition_of, pair_of, covariates), region_sums(pooled), []
+    cohort, sums, tables = (
+        _Cohort(condition_of, pair_of, covariates),
+        pseudobulk(pooled, Regions.of(pooled, groupby)),
+        [],
+    )
     for region in sums.obs["region"].unique():
         usable = ((sums.obs["region"] == region) & (sums.obs["spots"] >= MIN_SPOTS)).to_numpy()
         for names, rows, design in cohort.comparisons(sums.obs["sample"].astype(str), usable):
             tables.append(compare_sums(sums.X[rows], design, sums.var_names).assign(region=region, **names))
-    record(pooled, "conditions", {"methods": cohort.described() if tables else ""})
+    record(pooled, conditions=cohort.terms() | {"comparisons": len(tables)})
     return _adjusted(tables, ["region", "feature", *COMPARISON, "log2_fold_change", *_TEST])
 
 
@@ -105,9 +136,25 @@ def compare_composition(
     condition_of: Mapping[str, str],
     pair_of: Mapping[str, str] | None = None,
     covariates: Covariates | None = None,
+    *,
+    groupby: str = "region",
 ) -> pd.DataFrame:
-    """As `compare_conditions`, for each region's share of a sample. If one share rises, others truly fall."""
-    regions, table = region_codes(pooled)[1], composition(pooled)
+    """Compare each region's share of a sample between conditions. If one share rises, others truly fall.
+
+    Parameters
+    ----------
+    pooled, condition_of, pair_of, covariates, groupby
+        As for `compare_conditions`.
+
+    Returns
+    -------
+    `region, condition, reference, share, reference_share, log2_odds_ratio`, and the test's columns as there.
+
+    Examples
+    --------
+    >>> shifts = rw.compare_composition(pooled, {"a": "control", "b": "control", "c": "treated", "d": "treated"})
+    """
+    regions, table = Regions.of(pooled, groupby).names, composition(pooled, groupby)
     samples, spots = (
         table["sample"].drop_duplicates().astype(str),
         table["spots"].to_numpy(float).reshape(-1, len(regions)),
@@ -119,30 +166,43 @@ def compare_composition(
     return _adjusted(tables, ["region", *COMPARISON, "share", "reference_share", "log2_odds_ratio", *_TEST])
 
 
-def enrich_changes(pooled: AnnData, changes: pd.DataFrame, gene_sets: Iterable[str | PathLike[str]]) -> pd.DataFrame:
-    """As `enrich`, for the genes that go up and that go down in each region, in a table from `compare_conditions`."""
-    libraries, tables = enrichment.read_libraries(gene_sets), []
+def enrich_changes(
+    pooled: AnnData, changes: pd.DataFrame, gene_sets: Iterable[str | PathLike[str]], *, synonyms: bool = True
+) -> pd.DataFrame:
+    """Test gene sets among the genes that go up, and those that go down, in each region.
+
+    Parameters
+    ----------
+    pooled
+        From `detect_joint_regions`.
+    changes
+        The table of `compare_conditions`.
+    gene_sets, synonyms
+        As for `enrich`.
+
+    Returns
+    -------
+    The columns of `enrich`, with `condition`, `reference` and `direction` after `region`.
+
+    Examples
+    --------
+    >>> changes = rw.compare_conditions(pooled, {"a": "control", "b": "control", "c": "treated", "d": "treated"})
+    >>> terms = rw.enrich_changes(pooled, changes, ["programmes.gmt"])
+    """
+    libraries, tables = read_libraries(gene_sets), []
     changes = changes.join(pooled.var.filter(["gene_id", "symbol"]), on="feature")
     for (region, *names), own in changes.groupby(["region", *COMPARISON], sort=False):
         if libraries and (changed := own["p_adjusted"] < SIGNIFICANT).any():
             genes = own.assign(region=np.where(own["log2_fold_change"] > 0, "up", "down"), marker=changed)
-            terms = enrichment.enrich_in(genes, enrichment.matched(libraries, genes))
+            terms = enrichment.enrich_in(genes, enrichment.matched(libraries, genes, synonyms=synonyms))
             terms = terms.rename(columns={"region": "direction"})
             tables += [terms.assign(region=region, **dict(zip(COMPARISON, names, strict=True)))] * bool(len(terms))
     stacked = pd.concat(tables or [pd.DataFrame()], ignore_index=True)
     return stacked.reindex(columns=["region", *COMPARISON, "direction", *enrichment.COLUMNS[1:]])
 
 
-def _parts(pooled: AnnData, left_out: pd.Series | bool) -> tuple[pd.DataFrame, Array]:
-    """A row per sample and region, and each spot's row."""
-    (codes, regions), (samples, names) = region_codes(pooled), pd.factorize(pooled.obs["sample"])
-    cells = np.where(left_out | (codes < 0), -1, samples * len(regions) + codes)
-    parts = pd.MultiIndex.from_product([list(names), regions], names=["sample", "region"]).to_frame(index=False)
-    return parts.assign(spots=np.bincount(cells[cells >= 0], minlength=len(parts))), cells
-
-
 def _adjusted(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
     result = pd.concat([table for table in tables if len(table)] or [pd.DataFrame()], ignore_index=True)
     result = result.reindex(columns=columns)
     tested = result.dropna(subset="p_value").groupby(COMPARISON)["p_value"]
-    return result.assign(p_adjusted=tested.transform(benjamini_hochberg))
+    return result.assign(p_adjusted=tested.transform(stats.false_discovery_control))

@@ -1,57 +1,78 @@
-"""Denoising on an AnnData."""
+"""Denoised values."""
 
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
+import pandas as pd
 from anndata import AnnData
 
-from regionwise import denoise
-from regionwise.api import stored_model
-from regionwise.api.state import graph_of, is_counts, raw_values, record, region_codes, require_preprocessed
-from regionwise.arrays import Array, totals
-from regionwise.denoise.base import Slide, own_regions
-from regionwise.errors import InputError
-from regionwise.methods import lookup
+from regionwise.core.arrays import dense
+from regionwise.core.errors import InputError, examples
+from regionwise.stored import model
+from regionwise.stored.sample import look_up, modality_of, raw_values
 
 
-def impute(adata: AnnData, method: str = "counts", *, seed: int = 0, threads: int = 1, **settings: Any) -> None:
-    """Denoise a preprocessed sample's counts, using `obs["region"]` or, without it, regions found on the way.
+def impute(
+    adata: AnnData, method: str = "counts", *, groupby: str = "region", seed: int = 0, threads: int = 1, **settings: Any
+) -> None:
+    """Denoise a sample's counts.
 
     Parameters
     ----------
+    adata
+        A preprocessed sample of counts.
     method
-        A name in `regionwise.denoise.METHODS`. `settings` go to that method.
+        A name in `regionwise.denoise.METHODS`.
+    groupby
+        The column of `obs` with the regions. If there is no column "region", regions are found on the way.
+    seed
+        Seeds every random draw.
+    threads
+        They change no value of the default method.
+    settings
+        The method's own, as config/README.md lists them.
 
     Writes
     ------
-    `layers["imputed"]`, in CPM, and what the method chose in `uns["regionwise"]["impute"]`.
-    Past 250 million values, "counts" stores its model in `obsm` and `varm` instead: use `regionwise.denoised`.
+    `layers["imputed"]`, in CPM. Past 250 million values, "counts" stores its model instead, under keys of `obsm`,
+    `varm` and `uns` that start with "denoised_"; `denoised` reads either.
+    `uns["regionwise"]["impute"]`: what the method chose.
+
+    Examples
+    --------
+    >>> rw.impute(adata)
     """
-    fit(adata, method, seed=seed, threads=threads, **settings)
-    stored_model.expand(adata)
+    model.fit(adata, method, groupby=groupby, seed=seed, threads=threads, **settings)
+    model.expand(adata)
 
 
-def fit(adata: AnnData, method: str, *, seed: int, threads: int, **settings: Any) -> None:
-    """Store the method's model or, if it has none, its values."""
-    estimate_with = lookup(denoise.METHODS, method)
-    require_preprocessed(adata)
-    if not is_counts(adata):
-        raise InputError("imputation models counts, and does not apply to mass spectrometry images")
-    counts, coordinates = raw_values(adata), np.asarray(adata.obsm["spatial"], dtype=np.float64)
+def denoised(adata: AnnData, features: str | Sequence[str]) -> pd.DataFrame:
+    """Get the denoised values of some features. For ions, these are the median-filtered images.
 
-    def find_regions() -> Array:
-        return region_codes(adata)[0] if "region" in adata.obs else own_regions(method, counts, coordinates, seed)
+    Parameters
+    ----------
+    adata
+        A sample after `impute`, or a preprocessed image.
+    features
+        Genes, by symbol, former symbol or Ensembl id; or m/z values.
 
-    slide = Slide(counts, totals(counts, axis=1), coordinates, find_regions, graph_of(adata))
-    estimate = estimate_with(slide, seed=seed, threads=threads, **settings)
-    stored_model.discard(adata)
-    if estimate.model:
-        adata.layers.pop("imputed", None)
-        stored_model.store(adata, estimate.model)
+    Returns
+    -------
+    Spots x features, per million.
+
+    Examples
+    --------
+    >>> rw.impute(adata)
+    >>> values = rw.denoised(adata, adata.var_names[:2])
+    """
+    names = [features] if isinstance(features, str) else list(features)
+    columns = adata.var_names.get_indexer(look_up(adata, names))
+    if (columns < 0).any():
+        raise InputError(f"unknown features: {examples(n for n, c in zip(names, columns, strict=True) if c < 0)}")
+    if (layer := modality_of(adata).denoised_layer) in adata.layers:
+        values = dense(adata.layers[layer][:, columns])
+    elif stored := model.load(adata):
+        values = stored.cpm(raw_values(adata), columns)
     else:
-        adata.layers["imputed"] = np.ascontiguousarray(estimate.cpm())
-    used = denoise.METHODS[method]
-    rank = f", with {estimate.facts['rank']} factors" if "rank" in estimate.facts else ""
-    methods = f"Expression was denoised by {used.about or used.label}{rank}."
-    facts = {"method": method, "seed": seed, **estimate.facts}
-    record(adata, "impute", facts | {"methods": "" if method == "observed" else methods})
+        raise InputError("the data have no denoised values; call regionwise.impute first")
+    return pd.DataFrame(values, index=adata.obs_names, columns=names)

@@ -11,10 +11,15 @@ from anndata import AnnData
 from scipy import sparse
 
 from regionwise.annotate import isotopes as isotope_search
-from regionwise.api.peak_list import accuracy_of, all_peaks, gap_tolerance, masses_of, step_of, tissue_pixels
-from regionwise.api.state import is_background, record, region_codes
-from regionwise.arrays import group_sums
-from regionwise.errors import InputError, examples
+from regionwise.core.arrays import group_sums
+from regionwise.core.errors import InputError, examples
+from regionwise.core.keys import Key
+from regionwise.core.metadata import record, recorded
+from regionwise.stored.peak_list import accuracy_of, all_peaks, gap_tolerance, masses_of, step_of, tissue_pixels
+from regionwise.stored.regions import Regions
+from regionwise.stored.sample import (
+    is_background,
+)
 
 if TYPE_CHECKING:
     from regionwise.annotate.identities import Identities
@@ -28,32 +33,59 @@ _POLARITIES = {"positive": ("+", "pos", "positive"), "negative": ("-", "neg", "n
 
 
 def mean_spectra(adata: AnnData, groupby: str = "region") -> pd.DataFrame:
-    """`region, feature, mz, mean`: each region's mean normalised intensity, per million.
+    """Average the normalised spectra of each region.
 
     Pixels that are flagged in `obs["background"]` count only in a region that is mostly made of them.
+
+    Parameters
+    ----------
+    adata
+        An image with regions.
+    groupby
+        The column of `obs` with the regions.
+
+    Returns
+    -------
+    `region, feature, mz, mean`, with the mean per million.
+
+    Examples
+    --------
+    >>> spectra = rw.mean_spectra(image).pivot(index="mz", columns="region", values="mean")
     """
-    mz, (codes, names) = masses_of(adata), region_codes(adata, groupby)
-    is_flagged = is_background(adata)
+    mz, regions, is_flagged = masses_of(adata), Regions.of(adata, groupby), is_background(adata)
+    codes, names = regions.codes, regions.names
     in_tissue = pd.Series(is_flagged).groupby(codes).transform("mean").to_numpy() <= 0.5
     codes = np.where(is_flagged & in_tissue, -1, codes)
-    means = group_sums(adata.layers["cpm"], codes, len(names)) / np.bincount(codes[codes >= 0])[:, None]
+    means = group_sums(adata.layers[Key.cpm], codes, len(names)) / np.bincount(codes[codes >= 0])[:, None]
     table = pd.MultiIndex.from_product([names, adata.var_names], names=["region", "feature"]).to_frame(index=False)
     return table.assign(mz=np.tile(mz, len(names)), mean=means.ravel())
 
 
 def group_isotopes(adata: AnnData) -> pd.DataFrame:
-    """A row per ion: `feature, parent`, and `isotope`, which is 1 for the parent's M+1 and 0 for a parent itself.
+    """Find the ions that are isotopes of a lighter one.
 
-    An isotope also has the group's `charge`, its `ratio` to the parent, and the `correlation` of their images.
+    Parameters
+    ----------
+    adata
+        A preprocessed image.
+
+    Returns
+    -------
+    A row per ion: `feature, parent`, and `isotope`, which is 1 for the parent's M+1 and 0 for a parent itself. An
+    isotope also has the group's `charge`, its `ratio` to the parent, and the `correlation` of their images.
+
+    Writes
+    ------
+    `uns["regionwise"]["ions"]`: whether the features are named by their masses.
+
+    Examples
+    --------
+    >>> monoisotopic = rw.group_isotopes(image).query("isotope == 0")
     """
-    mz, images = masses_of(adata), sparse.csr_matrix(adata.layers.get("smoothed", adata.layers["cpm"]))
+    mz, images = masses_of(adata), sparse.csr_matrix(adata.layers.get(Key.smoothed, adata.layers[Key.cpm]))
     table = isotope_search.group_isotopes(mz, images[tissue_pixels(adata)], gap_tolerance(adata, mz))
     table.insert(0, "feature", adata.var_names)
-    methods = (
-        "An ion was taken for an isotope of a lighter one if it lay a whole number of neutrons above it, at a likely "
-        "height, and their images were correlated."
-    )
-    record(adata, "ions", {"methods": methods if np.isfinite(mz).any() else ""})
+    record(adata, ions={"has_masses": np.isfinite(mz).any()})
     return table.assign(parent=adata.var_names[table["parent"]])
 
 
@@ -66,28 +98,42 @@ def identify_ions(
     adducts: Sequence[str] | None = None,
     isotopes: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """Putative identities, from a table of names with formulas or neutral monoisotopic masses.
+    """Match the ions to compounds, and give each match a false discovery rate.
 
-    Returns a row for each match. An ion's first row is its `best`, and names the compound's `other_adducts` and its
-    `isomers`. The surest compounds lead, each with its adducts together. `fdr` is the false discovery rate of the
-    formula and adduct; it is NaN where the peak list cannot support one. `isotope_fit` says whether the ion's M+1 has
-    the height that the formula predicts. `decoy_rate` is the number of ions that decoys match, over the number that
-    this adduct does. Isotopes, and ions of several charges, are not matched.
+    Isotopes, and ions of several charges, are not matched.
 
     Parameters
     ----------
+    adata
+        A preprocessed image.
+    compounds
+        A table with a `name`, and a `formula` or a neutral monoisotopic `mass`.
     polarity
         "positive" or "negative". By default that of the file or of `adducts`, or else the one that the masses clearly
         fit. If there is none, an `InputError` asks for it.
+    ppm
+        The widest error of a match, in parts per million.
     adducts
         Such as ["+H", "+K"]. By default, all in `regionwise.annotate.identities.ADDUCTS` of that polarity. A compound
         that is charged by itself is always looked for, as "M+" or "M-".
     isotopes
         The table of `group_isotopes`, if you have it already.
 
+    Returns
+    -------
+    A row for each match, with `feature, putative_name, formula, adduct, polarity, ppm_error`. An ion's first row is its
+    `best`, and names the compound's `other_adducts` and its `isomers`. The surest compounds lead, each with its adducts
+    together. `fdr` is the false discovery rate of the formula and adduct; it is NaN where the peak list cannot support
+    one. `isotope_fit` says whether the ion's M+1 has the height that the formula predicts, from `expected_isotope` and
+    `observed_isotope`. `decoy_rate` is the number of ions that decoys match, over the number that this adduct does.
+
     Writes
     ------
     `uns["regionwise"]["identities"]`: the `polarity`, and as `caveat` why `fdr` is missing or is weak, if it is.
+
+    Examples
+    --------
+    >>> likely = rw.identify_ions(image, "compounds.tsv", polarity="positive").query("best and fdr <= 0.2")
     """
     from regionwise.annotate.identities import grouped, identify
     from regionwise.io.compounds import read_compounds
@@ -95,7 +141,7 @@ def identify_ions(
     isotopes = group_isotopes(adata) if isotopes is None else isotopes
     if not ppm > 0:
         raise InputError(f"ppm is {ppm}, but must be above 0")
-    tried = _adducts(polarity or adata.uns["regionwise"].get("read", {}).get("polarity"), adducts)
+    tried = _adducts(polarity or recorded(adata, "read").get("polarity"), adducts)
     listed, (peaks, names) = read_compounds(Path(compounds)), all_peaks(adata)
     is_plain = (isotopes["isotope"] == 0) & (isotopes["charge"].fillna(1) == 1)
     ions = np.flatnonzero(names.isin(isotopes.loc[is_plain, "feature"]) & names.isin(adata.var_names))
@@ -111,40 +157,20 @@ def identify_ions(
         )
     else:
         caveat = ""
-    methods = [
-        f"Ions were matched within {ppm:g} ppm to the {listed['name'].nunique():,} compounds of "
-        f"{Path(compounds).name}, as {', '.join(tried[found.polarity])}.",
-        f"The polarity was not stated, and the masses showed it to be {found.polarity}." if len(tried) > 1 else "",
-        ""
-        if lack
-        else "Each putative identity was scored by its mass error, isotopes and images. Its false discovery rate was "
-        "estimated with decoy adducts (Palmer et al. 2017, Nat Methods 14, 57) and shifted masses, and allows for the "
-        "ion's other matches.",
-        caveat,
-    ]
-    facts = {
+    parameters = {
+        "ppm": ppm,
+        "file": Path(compounds).name,
+        "n_compounds": listed["name"].nunique(),
+        "adducts": tried[found.polarity],
+        "has_fdr": not lack,
         "polarity": found.polarity,
         "is_polarity_inferred": len(tried) > 1,
         "caveat": caveat,
         "unread": listed.attrs["unread"][:5],
         "n_unread": len(listed.attrs["unread"]),
-        "methods": " ".join(filter(None, methods)),
     }
-    record(adata, "identities", facts)
+    record(adata, identities=parameters)
     return grouped(table)[IDENTITY_COLUMNS].reset_index(drop=True)
-
-
-def identity_labels(identities: pd.DataFrame, isotopes: pd.DataFrame) -> pd.DataFrame:
-    """`identity` and `identity_fdr`, by feature, for the ions whose best identity passes and for their isotopes."""
-    from regionwise.annotate.identities import notation
-
-    best = identities[identities["best"].astype(bool) & (identities["fdr"] <= PASSING_FDR)]
-    ions = isotopes[["feature", "parent", "isotope"]].merge(best.rename(columns={"feature": "parent"}), on="parent")
-    labels = [
-        f"{ion.putative_name} {notation(ion.adduct, ion.polarity)}" + (f", M+{ion.isotope}" if ion.isotope else "")
-        for ion in ions.itertuples()
-    ]
-    return pd.DataFrame({"identity": labels, "identity_fdr": ions["fdr"].to_numpy(float)}, ions["feature"].to_numpy())
 
 
 def _why_no_fdr(found: "Identities", adata: AnnData, ppm: float) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from regionwise.arrays import Array, Sparse, detections
+from regionwise.core.arrays import Array, Sparse, detections
 
 _SINGLETONS = 0.01  # of a table's genes: with as many seen in one spot only, nobody has filtered it
 _UNLISTED = 0.01  # of the molecules; more in genes that a table lacks, and it follows another annotation

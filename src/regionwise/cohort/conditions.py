@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from regionwise.annotate.moderated import moderated_t
-from regionwise.arrays import Array, group_sums
 from regionwise.cohort.design import Design
+from regionwise.core.arrays import Array, group_sums
 
 _LEAST_SUM = 10
 _LEAST_EXPECTED = 1.5  # counts a sample. Below it, the logarithm says more about depth than about the gene

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 
 @dataclass(frozen=True)

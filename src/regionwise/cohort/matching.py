@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 from scipy.spatial import KDTree
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.genes import Genes, unversioned
-from regionwise.statistics import robust_deviation
 
 _MAX_GAP = 0.05  # Da
 _MIN_TOLERANCE = 10e-6
@@ -55,7 +55,7 @@ def match_ions(tables: Sequence[pd.DataFrame]) -> Array:
         ours, theirs = _mutually_nearest(known, masses[sample][kept[sample]])
         errors = np.log(masses[sample][kept[sample][theirs]] / known[ours])
         offset = np.median(errors) if len(errors) >= 5 else 0  # a difference in calibration
-        spread = robust_deviation(errors) if len(errors) else 0
+        spread = stats.median_abs_deviation(errors, scale="normal") if len(errors) else 0
         masses[sample] = masses[sample] / np.exp(offset)
         tolerances.append(max(5 * spread, _MIN_TOLERANCE))
         ours, theirs = _mutually_nearest(known, masses[sample][kept[sample]], tolerances[-1])

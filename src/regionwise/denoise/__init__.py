@@ -1,6 +1,6 @@
 """Denoising. Each method is `denoise(slide, *, seed, threads, **settings) -> Estimate`."""
 
-from regionwise.methods import Denoiser
+from regionwise.core.methods import Denoiser
 
 METHODS = {
     "counts": Denoiser(

@@ -8,9 +8,10 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from regionwise import regions
-from regionwise.arrays import Array, Sparse
+from regionwise.core.arrays import Array, Sparse
+from regionwise.core.limits import check_dense_size
 from regionwise.denoise import METHODS
-from regionwise.limits import check_dense_size
+from regionwise.modalities import COUNTS
 from regionwise.prepare.counts import counts_per_million
 from regionwise.regions.base import Tissue
 from regionwise.spatial.neighbours import neighbour_graph
@@ -36,7 +37,7 @@ class Slide:
 @dataclass
 class Estimate:
     values: Array | Callable[[], Array]  # spots x genes in CPM, or a function that builds them when asked
-    facts: dict[str, Any] = field(default_factory=dict)
+    metadata: dict[str, Any] = field(default_factory=dict)
     model: Any = None  # a fitted model that can stand in for values too many to store
 
     def cpm(self) -> Array:
@@ -49,4 +50,4 @@ def own_regions(method: str, counts: Sparse, coordinates: Array, seed: int) -> A
     """The regions that go with a denoising method, at their defaults."""
     detect = regions.METHODS[METHODS[method].own_regions or "domains"].load()
     with threadpool_limits(1):
-        return detect(Tissue(counts, coordinates, seed=seed), n_regions=None, seed=seed).labels
+        return detect(Tissue(counts, coordinates, COUNTS, seed=seed), n_regions=None, seed=seed).labels

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regionwise.arrays import totals
+from regionwise.core.arrays import totals
 from regionwise.denoise.base import Estimate, Slide
 from regionwise.prepare.counts import MILLION
 from regionwise.spatial.neighbours import averaging

@@ -6,10 +6,10 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regionwise.arrays import Array, dense
+from regionwise.core.arrays import Array, dense
+from regionwise.core.errors import InputError
+from regionwise.core.limits import MAX_GRAM_SIDE
 from regionwise.denoise.shrinkage import Shrinker
-from regionwise.errors import InputError
-from regionwise.limits import MAX_GRAM_SIDE
 
 STEP = 1.1
 DECAY = 0.7
@@ -36,10 +36,23 @@ def check_gram_size(shape: tuple[int, ...]) -> None:
 
 
 def complete_matrix(values: ArrayLike) -> Array:
-    """Estimate the zeros of a non-negative matrix. Returns float32 or float64 as given, observed values unchanged.
+    """Estimate the zeros of a matrix, by MIST's low-rank solver.
 
-    Each step moves the estimate X towards the observed values, B = X + mask (Y - X) / 1.1, shrinks B's
-    singular values by penalty / 2.2 and clips at zero. The penalty falls whenever the objective settles.
+    Each step moves the estimate X towards the observed values, B = X + mask (Y - X) / 1.1, shrinks B's singular values
+    by penalty / 2.2 and clips at zero. The penalty falls whenever the objective settles.
+
+    Parameters
+    ----------
+    values
+        A dense or sparse matrix of non-negative values, in which a zero is missing.
+
+    Returns
+    -------
+    A dense matrix, of float32 or float64 as given, with the observed values unchanged.
+
+    Examples
+    --------
+    >>> completed = rw.complete_matrix([[1.0, 2.0], [2.0, 0.0], [3.0, 6.0]])
     """
     given = dense(values)
     if given.ndim != 2 or not np.isfinite(given).all() or (given < 0).any():

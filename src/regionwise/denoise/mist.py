@@ -7,7 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.denoise.base import Estimate, Slide
 from regionwise.denoise.completion import check_gram_size, complete_matrix
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import integrate
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.denoise.base import Estimate, Slide
 from regionwise.denoise.residuals import gene_shares
 from regionwise.prepare.counts import MILLION

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regionwise.arrays import Array, Sparse, totals
+from regionwise.core.arrays import Array, Sparse, totals
 from regionwise.reduce.sketch import Centred
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import linalg
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 _SETTLED = 0.005  # an old P may misplace this share of what the shrinkage removes
 _FAR_BELOW = 0.2  # a threshold under this share of every singular value leaves U V' as it is

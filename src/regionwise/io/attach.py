@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError, examples
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError, examples
+from regionwise.core.keys import Key
+from regionwise.core.names import set_aside
 from regionwise.io import positions, side_tables
 from regionwise.io.fields_of_view import SLIDE_PIXELS, describe_cosmx
 from regionwise.io.notes import note
 from regionwise.io.same_slide import check_same_slide
 from regionwise.io.sections import NAMED_AS_SECTIONS
 from regionwise.io.text import MISSING, column_key
-from regionwise.names import set_aside
 from regionwise.spatial.tiles import in_windows
 
 
@@ -27,7 +28,7 @@ def attach_coordinates(adata: AnnData, source: Path, coordinates: Path | None) -
     own = positions.keyed(adata.obs)
     flags = side_tables.tissue_flags(own)
     in_tissue = np.ones(adata.n_obs, bool) if flags is None else flags
-    xy, axes, origin = adata.obsm.get("spatial"), None, ""
+    xy, axes, origin = adata.obsm.get(Key.spatial), None, ""
     if xy is None and (axes := positions.coordinate_columns(list(own))):
         xy = own[[*axes, *own.filter(["z"])]].apply(pd.to_numeric, errors="coerce").to_numpy(np.float64)
         origin = f"the columns {axes[0]!r} and {axes[1]!r}"
@@ -59,7 +60,7 @@ def attach_coordinates(adata: AnnData, source: Path, coordinates: Path | None) -
         )
     if origin and not source.is_dir():
         note(adata, f"Coordinates were taken from {origin}.")
-    adata.obsm["spatial"] = xy if xy.shape[1] == 2 or np.isfinite(xy[:, 2]).any() else xy[:, :2]
+    adata.obsm[Key.spatial] = xy if xy.shape[1] == 2 or np.isfinite(xy[:, 2]).any() else xy[:, :2]
     if set(SLIDE_PIXELS) <= set(own) and np.array_equal(own[list(SLIDE_PIXELS)], xy[:, :2]):
         describe_cosmx(adata, own)
     consumed = {name for pair in positions.COORDINATE_COLUMNS for name in pair} | set(positions.TISSUE_COLUMNS)
@@ -70,7 +71,7 @@ def attach_coordinates(adata: AnnData, source: Path, coordinates: Path | None) -
 
 def settle_coordinates(adata: AnnData, source: Path, *, from_array: bool) -> None:
     """Check one section's coordinates, and leave them as true distances in two dimensions."""
-    placed, in_tissue = adata.obsm["spatial"], adata.obs["in_tissue"].to_numpy()
+    placed, in_tissue = adata.obsm[Key.spatial], adata.obs["in_tissue"].to_numpy()
     xy = placed[:, :2]
     if (lost := in_tissue & ~np.isfinite(xy).all(axis=1)).any():
         raise InputError(
@@ -83,7 +84,7 @@ def settle_coordinates(adata: AnnData, source: Path, *, from_array: bool) -> Non
         )
     if placed.shape[1] > 2 and (span := np.nanmax(placed[:, 2]) - np.nanmin(placed[:, 2])):
         note(adata, f"The third coordinate, which spans {span:.3g}, was taken as the section's thickness and ignored.")
-    adata.obsm["spatial"] = positions.true_distances(xy, list(adata.obs_names[:20]), from_array=from_array)
+    adata.obsm[Key.spatial] = positions.true_distances(xy, list(adata.obs_names[:20]), from_array=from_array)
 
 
 def _array_positions(adata: AnnData) -> Array | None:
@@ -96,7 +97,7 @@ def _array_positions(adata: AnnData) -> Array | None:
 def _grid(adata: AnnData) -> Array | None:
     """The positions by which a side table may name the spots."""
     grid = _array_positions(adata)
-    return adata.obsm["spatial"][:, :2] if grid is None and "spatial" in adata.obsm else grid
+    return adata.obsm[Key.spatial][:, :2] if grid is None and "spatial" in adata.obsm else grid
 
 
 def read_labels(adata: AnnData, path: Path, preferred: str = "label") -> tuple[pd.Categorical, Array]:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from regionwise.errors import InputError
-from regionwise.io.notes import describe_locations, read_facts
+from regionwise.core.errors import InputError
+from regionwise.io.notes import describe_locations, record_reading
 from regionwise.io.spectra import SpectraFile
 from regionwise.prepare import alignment, peaks
 from regionwise.prepare.peaks import Spectrum
@@ -33,43 +34,36 @@ def binned(
         known = {"polarity": file.polarity, "bin_width": None if align_ppm else bin_width, "ppm": align_ppm}
         if align_ppm:
             picked, channels = pick(file.spectra()), peaks.aligned_peaks(pick(file.spectra()), align_ppm)
-            how = f"Peaks were aligned within {align_ppm:g} ppm."
         elif bin_width:
-            picked, channels, how = (
-                pick(file.spectra()),
-                peaks.fixed_bins(bin_width),
-                f"Peaks were binned at {bin_width:g} Da.",
-            )
+            picked, channels = pick(file.spectra()), peaks.fixed_bins(bin_width)
         else:
-            picked, channels, how, known["ppm"] = _at_own_accuracy(file, pick, is_profile)
+            picked, channels, alignment_used = _at_own_accuracy(file, pick, is_profile)
+            known |= alignment_used
         values, mz = peaks.peak_matrix(picked, channels, add=file.has_mobility)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     adata = AnnData(values, obsm={"spatial": file.pixels})
     adata.obs_names = [f"{x:.10g}x{y:.10g}" for x, y in file.pixels]
     adata.var["symbol"] = pd.Index(mz).map("{:.4f}".format)
-    search = f"The local maxima of each profile, in a window of {window} points, were its peaks. " if is_profile else ""
-    kept = "summed its peaks over all steps of ion mobility" if file.has_mobility else "kept its tallest peak"
-    adata.uns["regionwise"] = {"read": {"whole_spectra": True, "methods": f"{search}{how} Each channel {kept}."}}
-    read_facts(adata).update({key: value for key, value in known.items() if value})
+    known |= {"window": is_profile and window, "has_mobility": file.has_mobility, "whole_spectra": True}
+    record_reading(adata, **{key: value for key, value in known.items() if value})
     describe_locations(adata, microns_per_unit=file.pixel_size)
     return adata
 
 
 def _at_own_accuracy(
     file: SpectraFile, pick: Callable[..., Iterator[Spectrum]], is_profile: bool
-) -> tuple[Iterator[Spectrum], peaks.Channels, str, float | None]:
-    """The peaks, their channels, the method in words, and the accuracy of m/z in ppm."""
+) -> tuple[Iterator[Spectrum], peaks.Channels, dict[str, Any]]:
+    """The peaks, their channels, and the `scatter` and accuracy of m/z in ppm if the peaks were aligned."""
     numbers = alignment.probe_numbers(len(file.pixels))
     longest = max((mz for mz, _ in peaks.in_order(file.read(numbers))), key=len)
     axis = longest[longest > 0] if alignment.limits_accuracy(longest[longest > 0], is_profile) else None
     if file.has_one_axis and axis is None:
-        return pick(file.spectra()), peaks.own_channels(longest), "The file's own m/z channels were used.", None
+        return pick(file.spectra()), peaks.own_channels(longest), {}
     aligner = alignment.Aligner(list(pick(file.read(numbers))), axis)
     # Shifting a profile would move its points in and out of channels, and so draw patterns in the noise.
     shifted: Callable[..., Iterator[Spectrum]] = aligner.recalibrated if axis is None else iter
-    how = "Spectra were recalibrated on the ions that most of them shared. " if axis is None else ""
-    ppm = aligner.scatter / alignment.PPM
-    how += f"Peaks were aligned by their density, allowing for a scatter of {ppm:.2g} ppm."
-    ppm = ppm if axis is None else max(ppm, np.median(np.diff(np.log(axis))) / alignment.PPM)
-    return shifted(pick(file.spectra())), aligner.channels(shifted(pick(file.spectra()))), how, ppm
+    scatter = aligner.scatter / alignment.PPM
+    ppm = scatter if axis is None else max(scatter, np.median(np.diff(np.log(axis))) / alignment.PPM)
+    used = {"ppm": ppm, "scatter": scatter, "recalibrated": axis is None}
+    return shifted(pick(file.spectra())), aligner.channels(shifted(pick(file.spectra()))), used

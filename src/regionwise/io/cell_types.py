@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from regionwise.errors import InputError, examples
-from regionwise.io.gmt import library_name, read_gmt
+from regionwise.annotate.enrichment import library_name
+from regionwise.core.errors import InputError, examples
+from regionwise.io.gmt import read_gmt
 from regionwise.io.text import MISSING, open_table
 
 _NAMES = ("name", "cell_type", "celltype", "cell_name", "type", "cluster")

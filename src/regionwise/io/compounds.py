@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pandas as pd
 from molmass import ELEMENTS, Formula, FormulaError
 
-from regionwise.errors import InputError, examples
+from regionwise.core.errors import InputError, examples
 from regionwise.io.numbers import NumberParser
 from regionwise.io.text import MISSING, SUMS, column_key, open_table
 

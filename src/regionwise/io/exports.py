@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
+from regionwise.core.keys import Key
+from regionwise.core.metadata import metadata
+from regionwise.core.names import FILTERED
+from regionwise.core.palette import colours
 from regionwise.io.positions import space_ranger_barcode
 from regionwise.io.tsv import write_tsv
-from regionwise.names import FILTERED
-from regionwise.palette import colours
 from regionwise.spatial.neighbours import find_lattice
 
 _BLANK_SIDE = 200
@@ -39,8 +41,8 @@ def prepare_for_plotting(adata: AnnData) -> None:
 
     Each sample of a joint run is a library of its own, under its name in `obs["sample"]`.
     """
-    xy = adata.obsm["spatial"]
-    if adata.uns["regionwise"].get("is_joint"):
+    xy = adata.obsm[Key.spatial]
+    if metadata(adata).get("is_joint"):
         adata.obs["sample"] = pd.Categorical(adata.obs["sample"], list(dict.fromkeys(adata.obs["sample"])))
         samples = adata.obs.groupby("sample", observed=True).indices
         adata.uns["spatial"] = {str(name): _for_plotting(None, xy[rows]) for name, rows in samples.items()}

@@ -8,7 +8,7 @@ import pandas as pd
 from anndata import AnnData
 from anndata.utils import make_index_unique
 
-from regionwise.errors import InputError, examples
+from regionwise.core.errors import InputError, examples
 from regionwise.genes import ENSEMBL_ID, symbols_for, unversioned
 from regionwise.io.metadata_columns import MASS
 from regionwise.io.notes import note

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from regionwise.arrays import Array, totals
-from regionwise.io.notes import note, read_facts
+from regionwise.core.arrays import Array, totals
+from regionwise.io.notes import note, record_reading
 from regionwise.io.text import column_key
 
 ID_COLUMNS = ("gene_id", "gene_ids", "ensembl_id", "ensembl_gene_id", "geneid")
@@ -42,7 +42,7 @@ def keep_genes(adata: AnnData) -> AnnData:
     controls, genes = is_control(adata.var), is_gene(adata.var)
     if controls.any():
         adata.obs["control_counts"] = totals(adata.X[:, controls], axis=1)
-        read_facts(adata)["controls"] = int(controls.sum())
+        record_reading(adata, controls=int(controls.sum()))
     if others := np.count_nonzero(~genes & ~controls):
         note(adata, f"{others:,} features were left out as withdrawn probes, or as not being genes.")
     if genes.all():

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
 from regionwise.io.notes import describe_axes, describe_locations
 
 SLIDE_PIXELS = ("centerx_global_px", "centery_global_px")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 from regionwise.io.locate import ending
 
 _FOREIGN = {

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from anndata import AnnData
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
+from regionwise.core.palette import colours
 from regionwise.io.locate import unpacked
 from regionwise.io.outline_units import spots_within
 from regionwise.io.transformations import transformed
-from regionwise.palette import colours
 
 Outlines = Mapping[str, list[list[Array]]]
 _PIXELS = "image pixels"

@@ -1,13 +1,15 @@
 """Gene sets in the GMT format: a term, a description and the genes, separated by tabs."""
 
+from collections.abc import Iterable
+from os import PathLike
 from pathlib import Path
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 from regionwise.io.text import numbered_lines
 
 
-def library_name(path: Path) -> str:
-    return Path(path.name.removesuffix(".gz")).stem
+def read_libraries(gene_sets: Iterable[str | PathLike[str]]) -> dict[Path, dict[str, list[str]]]:
+    return {path: read_gmt(path) for path in map(Path, gene_sets)}
 
 
 def read_gmt(path: Path) -> dict[str, list[str]]:

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from regionwise.arrays import Array
-from regionwise.io.stored import tissue_slides
+from regionwise.core.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -21,3 +20,13 @@ class TissueImage:
                 if name in slide["images"] and (scale := slide["scalefactors"].get(f"tissue_{name}_scalef")):
                     return cls(slide["images"][name], float(scale))
         return None
+
+
+def tissue_slides(uns: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """The entries of `uns["spatial"]` that hold a real image and its scale."""
+    return {
+        name: slide
+        for name, slide in dict(uns.get("spatial", {})).items()
+        if isinstance(slide, dict) and slide.get("images") and "scalefactors" in slide
+        if not slide.get("metadata", {}).get("blank")
+    }

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.io.readers.imzml import NUMBER_TYPES
 
 

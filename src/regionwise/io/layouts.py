@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from regionwise.errors import InputError, examples
+from regionwise.core.errors import InputError, examples
 from regionwise.io.formats import refuse_protein
 from regionwise.io.locate import ending
 from regionwise.io.sample_files import SampleFiles, counts_in, holds_counts, is_named, named, sample_at, tag_of

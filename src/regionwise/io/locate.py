@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 
 ANALYZE_SUFFIXES = (".hdr", ".img", ".t2m")
 

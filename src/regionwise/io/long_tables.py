@@ -10,7 +10,8 @@ import pandas as pd
 from anndata import AnnData
 from pandas.api.types import is_string_dtype
 
-from regionwise.errors import InputError, examples
+from regionwise.core.errors import InputError, examples
+from regionwise.core.keys import Key
 from regionwise.io import side_tables
 from regionwise.io.locate import ending
 from regionwise.io.notes import note
@@ -83,7 +84,7 @@ def place_cells(adata: AnnData, cells: pd.DataFrame, path: Path) -> None:
     if len(cells) > adata.n_obs:
         note(adata, f"{len(cells) - adata.n_obs:,} cells of {path.name} have no row of counts.")
     cells = cells.loc[adata.obs_names]
-    adata.obsm["spatial"], adata.obs = cells[["x", "y"]].to_numpy(np.float64), cells.drop(columns=["x", "y"])
+    adata.obsm[Key.spatial], adata.obs = cells[["x", "y"]].to_numpy(np.float64), cells.drop(columns=["x", "y"])
 
 
 def _with_one_id(table: TextTable, ids: tuple[str, ...]) -> TextTable:

@@ -7,8 +7,8 @@ import anndata
 import numpy as np
 from scipy import sparse
 
-from regionwise.arrays import BLOCK_VALUES, Array, Sparse, blocks
-from regionwise.limits import check_input_size
+from regionwise.core.arrays import BLOCK_VALUES, Array, Sparse, blocks
+from regionwise.core.limits import check_input_size
 
 
 def check_size(matrix: Any) -> None:

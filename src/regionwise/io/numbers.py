@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
 from regionwise.io.text import MISSING, is_number
 
 Place = tuple[int, str, str]  # line, column and cell

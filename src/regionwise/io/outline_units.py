@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 from anndata import AnnData
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
+from regionwise.core.keys import Key
+from regionwise.core.metadata import metadata
+from regionwise.io.images import tissue_slides
 from regionwise.io.notes import image_transform
-from regionwise.io.stored import tissue_slides
 from regionwise.io.transformations import transformed
 
 _MARGIN = 0.25  # of the spots' extent: how far beyond them people draw
@@ -24,7 +26,7 @@ def spots_within(shapes: Sequence[Any], adata: AnnData, path: Path, *, in_pixels
     """
     import shapely  # only a user's own outlines need it
 
-    xy, matrix = np.asarray(adata.obsm["spatial"], np.float64)[:, :2], image_transform(adata)
+    xy, matrix = np.asarray(adata.obsm[Key.spatial], np.float64)[:, :2], image_transform(adata)
     boxes = shapely.bounds(shapes).reshape(-1, 2, 2)
     readings = {False: xy} if matrix is None else {False: xy, True: transformed(xy, matrix)}
     order = sorted(readings, key=lambda pixels: (not (pixels and in_pixels), not _lie_on(boxes, readings[pixels])))
@@ -78,7 +80,7 @@ def _are_oversized(boxes: Array, sizes: Array, points: Array) -> bool:
 
 def _fitting_unit(boxes: Array, xy: Array, adata: AnnData) -> str | None:
     """Another unit that this sample knows, in which the outlines frame the tissue, if they do not as they are."""
-    scales = {"micrometres": adata.uns.get("regionwise", {}).get("microns_per_unit")}
+    scales = {"micrometres": metadata(adata).get("microns_per_unit")}
     for slide in tissue_slides(adata.uns).values():
         for size in ("hires", "lowres"):
             scales[f"pixels of the {size} image"] = slide["scalefactors"].get(f"tissue_{size}_scalef")

@@ -7,8 +7,8 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
 from regionwise.io.fields_of_view import SLIDE_MILLIMETRES, SLIDE_PIXELS
 from regionwise.io.text import column_key
 

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
+from regionwise.core.keys import Key
+from regionwise.core.metadata import recorded
 from regionwise.io import positions
 from regionwise.spatial.neighbours import find_lattice
 
@@ -21,7 +23,7 @@ def check_same_slide(adata: AnnData, table: pd.DataFrame, rows: Array, grid: Arr
     is_placed_here = _check_places(adata, table, rows, grid, path)
     matched, listed = np.count_nonzero(rows >= 0), len(table.drop_duplicates())
     # A table may list the spots that quality control dropped, whose names are gone.
-    dropped = adata.uns.get("regionwise", {}).get("qc", {}).get("input_spots", adata.n_obs) - adata.n_obs
+    dropped = recorded(adata, "qc").get("input_spots", adata.n_obs) - adata.n_obs
     foreign, covered = (listed - matched - dropped) / listed, matched / adata.n_obs
     # One that has nearly every spot may have others too: those off the tissue, or of a slide that this is a part of.
     if positions.is_spot_id(str(adata.obs_names[0])) and not is_placed_here:  # ids that every slide has
@@ -38,7 +40,7 @@ def check_same_slide(adata: AnnData, table: pd.DataFrame, rows: Array, grid: Arr
 
 def _check_places(adata: AnnData, table: pd.DataFrame, rows: Array, grid: Array | None, path: Path) -> bool:
     """Returns whether the table's own coordinates vouch for it. Array positions are the same on every slide."""
-    xy, spots = np.asarray(adata.obsm["spatial"], np.float64)[:, :2], np.flatnonzero(rows >= 0)
+    xy, spots = np.asarray(adata.obsm[Key.spatial], np.float64)[:, :2], np.flatnonzero(rows >= 0)
     spots = spots[:: 1 + len(spots) // _PROBES]
     if grid is not None and _agree(grid[spots], xy[spots], _spacing(xy)):
         return False

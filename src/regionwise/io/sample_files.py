@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-from regionwise.errors import InputError, examples
+from regionwise.core.errors import InputError, examples
 
 Tag = tuple[str, ...]
 

@@ -9,10 +9,10 @@ import pandas as pd
 from anndata import AnnData
 from scipy.spatial import KDTree
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError, examples
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError, examples
+from regionwise.io.images import tissue_slides
 from regionwise.io.notes import note
-from regionwise.io.stored import tissue_slides
 from regionwise.io.text import column_key
 from regionwise.spatial.neighbours import find_lattice
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError, examples
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError, examples
 from regionwise.io import positions
 from regionwise.io.locate import ending, unpacked
 from regionwise.io.numbers import NumberParser
@@ -44,6 +44,14 @@ def read_spot_table(path: Path, spots: Collection[str] = ()) -> pd.DataFrame:
     frame = pd.DataFrame(list(rows.values()), index=list(rows), columns=numbered(keys), dtype=str)
     frame.attrs["separator"] = table.separator
     return frame
+
+
+def renames_regions(path: Path) -> bool:
+    """Whether this is a table with a row per region, not per spot."""
+    if not path.is_file() or path.name.lower().removesuffix(".gz").endswith(("json", ".parquet")):
+        return False
+    keys = set(open_table(path, {"region", "name"}).keys)
+    return {"region", "name"} <= keys and not keys & {"spot", "barcode", "cell", "cell_id", "x"}
 
 
 def read_parquet(path: Path) -> pd.DataFrame:

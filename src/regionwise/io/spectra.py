@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.prepare.peaks import Spectrum
 
 

@@ -9,10 +9,10 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from regionwise.arrays import Array, Sparse
-from regionwise.errors import InputError
-from regionwise.io.notes import note, read_facts
-from regionwise.limits import check_input_size
+from regionwise.core.arrays import Array, Sparse
+from regionwise.core.errors import InputError
+from regionwise.core.limits import check_input_size
+from regionwise.io.notes import note, record_reading
 
 WIDTH = 2**31  # of a row of bins, in their keys
 _USUAL_BIN, _USUAL_PITCH = 50, 500
@@ -89,7 +89,7 @@ class Bins:
         corners = side * np.column_stack(np.divmod(keys, WIDTH)[::-1])
         adata = AnnData(matrix, obsm={"spatial": corners + (side - 1) / 2})
         adata.obs_names = [f"{x}x{y}" for x, y in corners.tolist()]
-        read_facts(adata)["methods"] = f"Counts were summed in bins of {side} x {side} nanoballs."
+        record_reading(adata, bin_size=side)
         if side != self._asked:
             note(adata, f"The file has bins of {self._own} already, so bins of {side} were made, not of {self._asked}.")
         return adata

@@ -5,11 +5,11 @@ from itertools import islice
 import numpy as np
 from scipy import sparse
 
-from regionwise.arrays import BLOCK_VALUES, Array, Sparse
-from regionwise.errors import InputError
+from regionwise.core.arrays import BLOCK_VALUES, Array, Sparse
+from regionwise.core.errors import InputError
+from regionwise.core.limits import check_input_size
 from regionwise.io.numbers import NumberParser
 from regionwise.io.text import MISSING, TextTable, is_number
-from regionwise.limits import check_input_size
 
 
 def holds_text(table: TextTable, column: int) -> bool:

@@ -8,11 +8,11 @@ import pandas as pd
 from anndata import AnnData
 from scipy import io, sparse
 
-from regionwise.arrays import Sparse
-from regionwise.errors import InputError
+from regionwise.core.arrays import Sparse
+from regionwise.core.errors import InputError
+from regionwise.core.limits import check_input_size
 from regionwise.io.locate import unpacked
 from regionwise.io.text import numbered_lines
-from regionwise.limits import check_input_size
 
 
 def read_counts(files: list[Path]) -> AnnData:

@@ -14,7 +14,7 @@ from typing import TextIO
 
 import charset_normalizer
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 from regionwise.io.formats import refuse_foreign
 
 # In order of trust: commas also serve as decimal marks, and spaces occur inside names.

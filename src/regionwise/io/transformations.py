@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 _Axes = dict[str, Array]  # each axis, as its multiples of the element's x, y and 1
 

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api.types import infer_dtype
 
+from regionwise.core.parallel import each
 from regionwise.io.text import MISSING
-from regionwise.parallel import each
 
 _BLOCK_ROWS, _AT_ONCE = 100_000, 16
 # Read as text whatever they look like, so that a sample `010` or a gene `NA` keeps its name.

@@ -6,28 +6,51 @@ from anndata import AnnData
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from regionwise.analyses.findings import Findings
 from regionwise.annotate.borders import nearest_others
-from regionwise.api.borders import Borders
-from regionwise.api.findings import Findings
-from regionwise.api.state import depth_of, modelled_values, scale_of
-from regionwise.arrays import Array, columns_of, dense
-from regionwise.palette import GREY
+from regionwise.core.arrays import Array, columns_of, dense
+from regionwise.core.palette import GREY
 from regionwise.plot.style import MARKERS, panels, public, say
+from regionwise.stored.borders import Borders
+from regionwise.stored.regions import Regions
+from regionwise.stored.sample import (
+    depth_of,
+    modelled_values,
+    scale_of,
+)
 
 _BORDERS, _FEATURES = 5, 4
 _REACH = 6  # widths
 
 
 def draw(findings: Findings) -> Figure:
-    tables, found = findings.tables, Borders(findings.adata)
+    tables, found = findings.tables, Borders(findings.adata, findings.regions)
     distances = tables["edge_distances"].drop(columns="spot").to_numpy(np.float32)
     return _figure(found, tables["border_features"], tables["region_contacts"], distances)
 
 
 @public
 def borders(adata: AnnData, table: pd.DataFrame | None = None, groupby: str = "region") -> Figure:
-    """The contacts, and profiles of the leading rows of `regionwise.border_features`, which by default is called."""
-    found = Borders(adata, groupby)
+    """Draw which regions touch, and the leading features across their borders.
+
+    Parameters
+    ----------
+    adata
+        A sample with regions.
+    table
+        From `regionwise.border_features`, which by default is called.
+    groupby
+        The column of `obs` with the regions.
+
+    Returns
+    -------
+    The matplotlib figure.
+
+    Examples
+    --------
+    >>> figure = rw.plot.borders(adata)
+    """
+    found = Borders(adata, Regions.of(adata, groupby))
     return _figure(found, found.features() if table is None else table, found.contacts(), found.distances.to_numpy())
 
 

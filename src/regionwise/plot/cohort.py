@@ -7,34 +7,57 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from regionwise.analyses.findings import Findings
 from regionwise.api.cohort import COMPARISON, SIGNIFICANT
-from regionwise.names import region_order
-from regionwise.palette import colours
+from regionwise.core.metadata import metadata
+from regionwise.core.palette import colours
 from regionwise.plot import enrichment
-from regionwise.plot.maps import category_legend, category_map, places
+from regionwise.plot.maps import category_legend, category_map, orient, places
 from regionwise.plot.style import MARKERS, new_figure, offsets, panels, public, say
 from regionwise.plot.volcano_plots import volcano_panel
 
 _MOST_PANELS = 24
 
 
-def region_maps(table: pd.DataFrame) -> Figure:
-    palette, samples = colours(region_order(table["region"])), list(table.groupby("sample", sort=False))
+def region_maps(findings: Findings) -> Figure:
+    table = findings.tables["regions"]
+    palette, samples = colours(table["region"].cat.categories), list(table.groupby("sample", sort=False))
     figure, axes = panels(len(samples), 2 if len(samples) == 4 else 3, 3.6, 3.4)
-    for ax, (sample, spots) in zip(axes, samples, strict=True):
+    for ax, (sample, spots), y_up in zip(axes, samples, metadata(findings.adata)["samples_y_up"], strict=True):
         category_map(ax, places(spots), spots["region"], palette=palette)
+        orient(ax, y_up)
         ax.set_title(str(sample))
     return figure
 
 
+def draw_composition(findings: Findings) -> Figure:
+    return composition(findings.tables["composition"], findings.settings["design"]["condition_of"])
+
+
+def draw_changes(findings: Findings) -> Figure:
+    return changes(findings.tables["conditions"])
+
+
 @public
 def composition(table: pd.DataFrame, condition_of: Mapping[str, str] | None = None) -> Figure:
-    """For a table from `regionwise.composition`: each sample's shares, and each region's share by condition."""
-    return share_bars(table, condition_of)
+    """Draw each sample's shares of the regions, and each region's share by condition.
 
+    Parameters
+    ----------
+    table
+        From `regionwise.composition`.
+    condition_of
+        Each sample's condition.
 
-def share_bars(table: pd.DataFrame, condition_of: Mapping[str, str] | None) -> Figure:
-    regions = region_order(table["region"])
+    Returns
+    -------
+    The matplotlib figure.
+
+    Examples
+    --------
+    >>> figure = rw.plot.composition(rw.composition(pooled))
+    """
+    regions = list(table["region"].unique())
     shares = 100 * table.pivot_table("share", "sample", "region", sort=False)[regions]
     figure = new_figure(10.5 if condition_of else 6, max(3.2, 1.2 + 0.25 * max(len(shares), len(regions))))
     axes = figure.subplots(1, 1 + bool(condition_of), squeeze=False)[0]
@@ -59,7 +82,21 @@ def _by_condition(ax: Axes, shares: pd.DataFrame, condition_of: Mapping[str, str
 
 @public
 def changes(table: pd.DataFrame) -> Figure:
-    """A volcano plot for each region and comparison in a table from `regionwise.compare_conditions`."""
+    """Draw a volcano plot for each region and comparison.
+
+    Parameters
+    ----------
+    table
+        From `regionwise.compare_conditions`.
+
+    Returns
+    -------
+    The matplotlib figure.
+
+    Examples
+    --------
+    >>> figure = rw.plot.changes(rw.compare_conditions(pooled, {"a": "x", "b": "x", "c": "y", "d": "y"}))
+    """
     tests = list(table.dropna(subset="p_value").groupby([*COMPARISON, "region"], sort=False))
     figure, axes = panels(min(len(tests), _MOST_PANELS), 3, 4.2, 3.0, right=1.1)
     if not tests:
@@ -74,13 +111,8 @@ def changes(table: pd.DataFrame) -> Figure:
     return figure
 
 
-def enriched_changes(terms: pd.DataFrame) -> Figure:
-    titles = (
-        terms["library"].astype(str)
-        + ": "
-        + terms["condition"].astype(str)
-        + " against "
-        + terms["reference"].astype(str)
-    )
-    columns = terms["region"].astype(str) + "\n" + terms["direction"].astype(str)
+def draw_terms(findings: Findings) -> Figure:
+    terms = findings.tables["enrichment"].astype({"direction": str})
+    titles = terms["library"] + ": " + terms["condition"] + " against " + terms["reference"]
+    columns = terms["region"] + "\n" + terms["direction"]
     return enrichment.by_library(terms.assign(library=titles, region=columns))

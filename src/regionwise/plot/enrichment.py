@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from regionwise.api.findings import Findings
-from regionwise.names import region_order
+from regionwise.analyses.findings import Findings
+from regionwise.core.names import region_order
 from regionwise.plot.style import new_figure, say
 
 _PER_REGION = 3

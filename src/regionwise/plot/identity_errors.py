@@ -4,14 +4,15 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from regionwise.api.findings import Findings
+from regionwise.analyses.findings import Findings
 from regionwise.api.ions import PASSING_FDR
-from regionwise.palette import BLUE, GREY
+from regionwise.core.metadata import recorded
+from regionwise.core.palette import BLUE, GREY
 from regionwise.plot.style import panels, public, say
 
 
 def draw(findings: Findings) -> Figure:
-    if not findings.adata.uns["regionwise"].get("identities", {}).get("polarity"):
+    if not recorded(findings.adata, "identities").get("polarity"):
         return _only("Identities need a table of compounds and a polarity.")
     return identities(findings.tables["identities"])
 
@@ -24,7 +25,21 @@ def _only(message: str) -> Figure:
 
 @public
 def identities(table: pd.DataFrame) -> Figure:
-    """For a table from `regionwise.identify_ions`: the adduct and the mass error of each ion's best identity."""
+    """Draw the adduct and the mass error of each ion's best identity.
+
+    Parameters
+    ----------
+    table
+        From `regionwise.identify_ions`.
+
+    Returns
+    -------
+    The matplotlib figure.
+
+    Examples
+    --------
+    >>> figure = rw.plot.identities(rw.identify_ions(image, "compounds.tsv", polarity="positive"))
+    """
     if table.empty:
         return _only("No ion was matched to a compound.")
     figure, (bars, errors) = panels(2, 2, 5.6, 3.2)

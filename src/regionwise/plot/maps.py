@@ -14,14 +14,13 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
+from regionwise.core.names import region_order
+from regionwise.core.palette import colours
 from regionwise.io.geojson import Outlines
 from regionwise.io.images import TissueImage
-from regionwise.names import region_order
-from regionwise.palette import colours
 from regionwise.spatial.neighbours import Lattice, find_lattice
 
-UNITS = {True: "log2(CPM + 1)", False: "% of ion current"}
 _SHADES = 48
 _MAX_DISCS = 30_000
 _MAX_RASTER_SIDE = 700
@@ -162,16 +161,11 @@ def _colour_bar(ax: Axes, scale: ScalarMappable, label: str) -> None:
     ax.text(1.06, 0.5, label, rotation=90, va="center", fontsize=8, transform=beyond)
 
 
-def displayed(cpm: Array, is_counts: bool) -> Array:
-    """Each field's usual scale, in `UNITS`."""
-    return np.log2(cpm + 1) if is_counts else cpm / 1e4
-
-
 def value_limits(*values: Array) -> tuple[float, float]:
     """A range that a few extreme spots cannot flatten."""
-    pooled = np.concatenate([np.ravel(part) for part in values])
-    pooled = pooled[np.isfinite(pooled)]
-    low, high, top = np.percentile(pooled, [0.5, 99.5, 100]) if pooled.size else (0, 1, 1)
+    joined = np.concatenate([np.ravel(part) for part in values])
+    joined = joined[np.isfinite(joined)]
+    low, high, top = np.percentile(joined, [0.5, 99.5, 100]) if joined.size else (0, 1, 1)
     return float(low), float(high if high > low else top if top > low else low + 1)
 
 

@@ -1,16 +1,16 @@
-"""Each region's leading markers across all regions, as a dot plot.
-
-seaborn's scatter plot would draw the same, and importing it costs a second in every sample's report.
-"""
+"""Each region's leading markers across all regions, as a dot plot."""
 
 import textwrap
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from anndata import AnnData
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from regionwise.api.findings import Findings
+from regionwise.analyses.findings import Findings
 from regionwise.api.markers import find_markers
 from regionwise.plot.style import new_figure, public, say
 
@@ -23,9 +23,29 @@ def draw(findings: Findings) -> Figure:
 
 
 @public
-def markers(adata: AnnData, table: pd.DataFrame | None = None, *, n: int = 4) -> Figure:
-    """The `n` best markers of each region. `table` is from `regionwise.find_markers`, which by default is called."""
-    return _dots(find_markers(adata) if table is None else table, n, {})
+def markers(adata: AnnData, table: pd.DataFrame | None = None, *, n: int = 4, groupby: str = "region") -> Figure:
+    """Draw each region's best markers in every region, as a dot plot.
+
+    Parameters
+    ----------
+    adata
+        A sample with regions.
+    table
+        From `regionwise.find_markers`, which by default is called.
+    n
+        The markers of each region.
+    groupby
+        The column of `obs` with the regions.
+
+    Returns
+    -------
+    The matplotlib figure.
+
+    Examples
+    --------
+    >>> figure = rw.plot.markers(adata, n=3)
+    """
+    return _dots(find_markers(adata, groupby) if table is None else table, n, {})
 
 
 def _dots(table: pd.DataFrame, n: int, names: dict[str, str]) -> Figure:
@@ -41,21 +61,18 @@ def _dots(table: pd.DataFrame, n: int, names: dict[str, str]) -> Figure:
         say(ax, "No region has a marker.")
         return figure
     shown = table[table["feature"].isin(leading)]
-    dots = ax.scatter(
-        shown["feature"].map(leading.index),
-        shown["region"].map(regions.index),
-        _AREA * shown["share_inside"],
-        shown["mean"] / shown.groupby("feature")["mean"].transform("max"),
-        cmap="viridis_r",
-        vmin=0,
-        edgecolors="black",
-        linewidths=0.3,
+    relative = shown["mean"] / shown.groupby("feature")["mean"].transform("max")
+    shades = ScalarMappable(Normalize(0, 1), "viridis_r")
+    style = {"palette": shades.cmap, "hue_norm": shades.norm, "sizes": (0, _AREA), "size_norm": (0, 1), "legend": False}
+    x, y = shown["feature"].map(leading.index), shown["region"].map(regions.index)
+    sns.scatterplot(
+        x=x, y=y, hue=relative, size=shown["share_inside"], edgecolor="black", linewidth=0.3, ax=ax, **style
     )
     ax.set_xticks(range(len(leading)), leading, rotation=90, fontsize=8)
     ax.set_yticks(range(len(regions)), labels)
-    ax.set(ylabel="region", xlim=(-0.7, len(leading) - 0.3), ylim=(len(regions) - 0.4, -0.6))
+    ax.set(xlabel="", ylabel="region", xlim=(-0.7, len(leading) - 0.3), ylim=(len(regions) - 0.4, -0.6))
     shares = np.array([0.1, 0.5, 1])
     keys = [ax.scatter([], [], area, "#777777") for area in _AREA * shares]
     ax.legend(keys, [f"{share:.0%}" for share in shares], title="seen in", loc="center left", bbox_to_anchor=(1, 0.5))
-    figure.colorbar(dots, ax=ax, label="mean / highest mean", aspect=15)
+    figure.colorbar(shades, ax=ax, label="mean / highest mean", aspect=15)
     return figure

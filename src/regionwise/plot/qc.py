@@ -4,17 +4,20 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from regionwise.api import state
-from regionwise.api.findings import Findings
-from regionwise.palette import BLUE, ORANGE, colours
+from regionwise.analyses.findings import Findings
+from regionwise.core.palette import BLUE, ORANGE, colours
 from regionwise.plot.maps import category_map, orient, places, scale_bar, value_map
 from regionwise.plot.style import panels
+from regionwise.stored.sample import (
+    is_y_up,
+    scale_of,
+    unit_of,
+)
 
 
 def draw(findings: Findings) -> Figure:
     table = findings.tables["qc"]
-    kept, is_counts = table["reason"] == "", state.is_counts(findings.adata)
-    total = "log10 counts" if is_counts else "log10 total ion current"
+    kept, total = table["reason"] == "", f"log10 {findings.modality.total}"
     depth = np.log10(table["total"].where(table["total"] > 0))
     figure, (histogram, scatter, depth_map, outcome) = panels(4, 2, 4.6, 3.2, right=0.8)
 
@@ -26,12 +29,12 @@ def draw(findings: Findings) -> Figure:
         histtype="stepfilled",
         label=["kept", "dropped"],
     )
-    histogram.set(xlabel=total, ylabel=state.unit_of(findings.adata), title="Depth")
+    histogram.set(xlabel=total, ylabel=unit_of(findings.adata), title="Depth")
     histogram.yaxis.set_major_formatter(EngFormatter(sep=""))
     histogram.legend()
 
     shown = table.index[:: 1 + len(table) // 20_000]
-    second = 100 * table["mito_fraction"] if is_counts and table["mito_fraction"].any() else table["n_features"]
+    second = 100 * table["mito_fraction"] if np.any(table.get("mito_fraction", 0)) else table["n_features"]
     scatter.scatter(depth[shown], second[shown], 5, np.where(kept[shown], BLUE, ORANGE), linewidths=0, rasterized=True)
     name = "features detected" if second.name == "n_features" else "% mitochondrial"
     scatter.set(xlabel=total, ylabel=name, title=f"{name[0].upper()}{name[1:]} against depth")
@@ -42,6 +45,6 @@ def draw(findings: Findings) -> Figure:
     category_map(outcome, places(table), table["reason"].replace("", "kept"), palette=palette)
     outcome.set_title(f"{kept.sum():,} of {len(table):,} kept")
     for ax in (depth_map, outcome):
-        orient(ax, state.is_y_up(findings.adata))
-        scale_bar(ax, state.scale_of(findings.adata))
+        orient(ax, is_y_up(findings.adata))
+        scale_bar(ax, scale_of(findings.adata))
     return figure

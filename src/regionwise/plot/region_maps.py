@@ -8,33 +8,54 @@ from anndata import AnnData
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from regionwise.api.findings import Findings
-from regionwise.api.results import outlines_of
-from regionwise.api.state import is_y_up, scale_of
-from regionwise.arrays import Array
-from regionwise.errors import InputError, examples
+from regionwise.analyses.findings import Findings
+from regionwise.analyses.shown import outlines_of
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError, examples
+from regionwise.core.keys import Key
+from regionwise.core.names import NO_LABEL, category_order
+from regionwise.core.palette import colours
 from regionwise.io.geojson import Outlines
 from regionwise.io.images import TissueImage
-from regionwise.names import NO_LABEL, category_order, region_order
-from regionwise.palette import colours
-from regionwise.plot import maps
+from regionwise.plot import cohort, maps
 from regionwise.plot.style import panels, public
+from regionwise.stored.sample import (
+    is_y_up,
+    scale_of,
+)
 
 _TITLES = {"region": "Regions", "confidence": "Confidence", "label": "Supplied labels, unseen by the method"}
 
 
 def draw(findings: Findings) -> Figure:
+    if findings.is_joint:
+        return cohort.region_maps(findings)
     table = findings.tables["regions"]  # it has the filtered spots too
     return _overview(table, maps.places(table), findings.outlines, findings.adata)
 
 
 @public
 def regions(adata: AnnData, color: str | None = None, *, ax: Axes | None = None) -> Figure:
-    """The regions, their outlines on the tissue image, their confidence and any supplied labels.
+    """Map the regions, their outlines on the tissue image, their confidence and any supplied labels.
 
-    With `color`, a column of `obs`, or with `ax`, it draws one map: by default, of the regions.
+    Parameters
+    ----------
+    adata
+        A sample with regions.
+    color
+        A column of `obs`, such as another set of regions, to draw alone.
+    ax
+        Axes in which to draw one map: by default, of the regions.
+
+    Returns
+    -------
+    The matplotlib figure.
+
+    Examples
+    --------
+    >>> figure = rw.plot.regions(adata, color="subregion")
     """
-    xy, column = adata.obsm["spatial"], color or "region"
+    xy, column = adata.obsm[Key.spatial], color or "region"
     if column not in adata.obs:
         raise InputError(f"the data have no column {column!r} (they have {examples(adata.obs, 8)})")
     if color is None and ax is None:
@@ -54,7 +75,7 @@ def _overview(spots: pd.DataFrame, xy: Array, outlines: Outlines, adata: AnnData
         ax = axes.pop(1)
         maps.frame(ax, xy)
         maps.draw_image(ax, image)
-        maps.draw_outlines(ax, outlines, colours(region_order(spots["region"].unique())))
+        maps.draw_outlines(ax, outlines, colours(category_order(spots["region"])))
         maps.orient(ax, is_y_up(adata))
         maps.scale_bar(ax, scale_of(adata))
         ax.set_title("Outlines on the tissue image")
@@ -73,5 +94,5 @@ def _column_map(ax: Axes, xy: Array, values: pd.Series) -> None:
     else:
         codes, distinct = pd.factorize(values)
         texts = pd.Series(np.array([*(str(value) or NO_LABEL for value in distinct), NO_LABEL], object)[codes])
-        maps.category_map(ax, xy, texts, palette=colours(category_order(name, texts.unique())))
+        maps.category_map(ax, xy, texts, palette=colours(category_order(values)))
     ax.set_title(_TITLES.get(name, name))

@@ -6,10 +6,10 @@ from anndata import AnnData
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from regionwise.api.findings import Findings
+from regionwise.analyses.findings import Findings
 from regionwise.api.ions import mean_spectra
-from regionwise.palette import colours
-from regionwise.plot.maps import UNITS, displayed
+from regionwise.core.palette import colours
+from regionwise.modalities import SPECTRA
 from regionwise.plot.style import panels, public
 
 _NAMED = 3
@@ -22,7 +22,23 @@ def draw(findings: Findings) -> Figure:
 
 @public
 def spectra(adata: AnnData, groupby: str = "region") -> Figure:
-    """The mean spectrum of each group of pixels, with its tallest peaks named."""
+    """Draw the mean spectrum of each region, with its tallest peaks named.
+
+    Parameters
+    ----------
+    adata
+        An image with regions.
+    groupby
+        The column of `obs` with the regions.
+
+    Returns
+    -------
+    The matplotlib figure.
+
+    Examples
+    --------
+    >>> figure = rw.plot.spectra(image)
+    """
     return _figure(mean_spectra(adata, groupby))
 
 
@@ -32,10 +48,10 @@ def _figure(table: pd.DataFrame) -> Figure:
     for ax, (region, ions) in zip(axes, regions, strict=False):
         has_masses = ions["mz"].notna().all()
         places = ions["mz"].to_numpy() if has_masses else np.arange(len(ions))
-        heights = displayed(ions["mean"].to_numpy(), False)
+        heights = SPECTRA.displayed(ions["mean"].to_numpy())
         ax.vlines(places, 0, heights, palette[str(region)], linewidths=1, rasterized=len(ions) > 2_000)
         _name_peaks(ax, places, heights, list(ions["feature"]))
-        ax.set(xlabel="m/z" if has_masses else "channel", ylabel=UNITS[False], title=f"Region {region}")
+        ax.set(xlabel="m/z" if has_masses else "channel", ylabel=SPECTRA.value_unit, title=f"Region {region}")
         ax.margins(x=0.08)
         ax.set_ylim(0, 1.15 * heights.max() or 1)
     return figure

@@ -3,8 +3,8 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from regionwise.api.findings import Findings
-from regionwise.palette import GREY, RED
+from regionwise.analyses.findings import Findings
+from regionwise.core.palette import GREY, RED
 from regionwise.plot.style import panels, say
 
 _NAMES = {

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
-from regionwise.palette import PALETTE
+from regionwise.core.palette import PALETTE
 from regionwise.plot.grid import Grid
 
 Arguments = ParamSpec("Arguments")

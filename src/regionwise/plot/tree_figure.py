@@ -9,14 +9,20 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from regionwise.api import stored_tree
-from regionwise.api.findings import Findings
-from regionwise.api.state import is_y_up, scale_of
-from regionwise.arrays import Array
-from regionwise.palette import tree_colours
+from regionwise.analyses.findings import Findings
+from regionwise.core.arrays import Array
+from regionwise.core.keys import Key
+from regionwise.core.palette import tree_colours
 from regionwise.plot import maps
 from regionwise.plot.grid import FOOT
+from regionwise.plot.mosaic import side_by_side
 from regionwise.plot.style import STYLE, StyledFigure, public
+from regionwise.stored.regions import Regions
+from regionwise.stored.sample import (
+    is_y_up,
+    samples_of,
+    scale_of,
+)
 
 _LINE, _TREE_WIDTH, _MAP_WIDTH = 0.14, 3.8, 5.2  # inches
 
@@ -26,10 +32,29 @@ def draw(findings: Findings) -> Figure:
 
 
 @public
-def tree(adata: AnnData, nodes: pd.DataFrame | None = None) -> Figure:
-    """The tree, and maps of the regions and subregions. `nodes` may be `region_tree.tsv`, which has their names."""
-    nodes = stored_tree.nodes(adata) if nodes is None else nodes
-    levels, xy = stored_tree.levels(adata), adata.obsm["spatial"]
+def tree(adata: AnnData, nodes: pd.DataFrame | None = None, *, groupby: str = "region") -> Figure:
+    """Draw the tree of nested regions, beside maps of the regions and subregions.
+
+    Parameters
+    ----------
+    adata
+        A sample with regions.
+    nodes
+        From `regionwise.name_regions`, or `region_tree.tsv`, to show their names.
+    groupby
+        The column of `obs` with the regions.
+
+    Returns
+    -------
+    The matplotlib figure.
+
+    Examples
+    --------
+    >>> figure = rw.plot.tree(adata)
+    """
+    regions = Regions.of(adata, groupby)
+    nodes, levels = regions.tree if nodes is None else nodes, [level.labels for level in regions.levels]
+    xy = adata.obsm[Key.spatial] if samples_of(adata) is None else side_by_side(adata)[0]
     palette = tree_colours(list(zip(nodes["region"], nodes["parent"], strict=True)))
     levels = levels[:1] + levels[1:][-1:]
     cell = maps.height_for(xy, _MAP_WIDTH) - 0.3

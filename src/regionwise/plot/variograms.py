@@ -7,9 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from regionwise.api.findings import Findings
-from regionwise.api.state import region_codes
-from regionwise.palette import PALETTE
+from regionwise.analyses.findings import Findings
+from regionwise.core.palette import PALETTE
 from regionwise.plot.style import MARKERS, panels, say
 from regionwise.spatial.covariance import Covariance
 
@@ -21,7 +20,7 @@ def draw(findings: Findings) -> Figure:
         say(axes[0], "No region has enough pixels for a variogram.")
     for ax, (ion, table) in zip(axes, ions, strict=False):
         in_microns = {name: table[f"{name}_um"] for name in ("distance", "range") if f"{name}_um" in table}
-        regional_curves(ax, table.assign(**in_microns), order=region_codes(findings.adata)[1])
+        regional_curves(ax, table.assign(**in_microns), order=findings.regions.names)
         ax.set_xlabel("distance (µm)" if in_microns else "distance")
         ax.set_title(f"m/z {ion} (% of ion current)")
     return figure

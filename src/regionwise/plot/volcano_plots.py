@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from regionwise.api.findings import Findings
-from regionwise.palette import BLUE, RED
+from regionwise.analyses.findings import Findings
+from regionwise.core.palette import BLUE, RED
 from regionwise.plot.style import panels, public, say
 
 _NAMED = 10
@@ -19,7 +19,21 @@ def draw(findings: Findings) -> Figure:
 
 @public
 def volcano(markers: pd.DataFrame) -> Figure:
-    """A volcano plot for each region in a table from `regionwise.find_markers`."""
+    """Draw a volcano plot for each region.
+
+    Parameters
+    ----------
+    markers
+        From `regionwise.find_markers`.
+
+    Returns
+    -------
+    The matplotlib figure.
+
+    Examples
+    --------
+    >>> figure = rw.plot.volcano(rw.find_markers(adata))
+    """
     regions = list(markers.groupby("region", sort=False))
     figure, axes = panels(len(regions), 3, 4.2, 3.0, right=1.1)
     if not regions:

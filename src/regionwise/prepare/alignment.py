@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import ndimage, signal
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.prepare.peaks import Channels, Spectrum, covering, is_evenly_sampled
 
 PPM = 1e-6
@@ -48,11 +48,11 @@ class Aligner:
         tall = [_tallest(*spectrum) for spectrum in probes]
         self.scatter, self._axis = _scatter(tall), axis
         self._landmark_of = _hills(probes, _scale(max(self.scatter, _LANDMARK_SCATTER), axis), by_height=True)
-        pooled = np.concatenate(tall)
-        hills, members = np.unique(self._landmark_of(pooled), return_inverse=True)
+        joined = np.concatenate(tall)
+        hills, members = np.unique(self._landmark_of(joined), return_inverse=True)
         sizes = np.bincount(members)
         self._landmarks = np.full(hills.max(initial=0) + 2, np.nan)
-        self._landmarks[hills] = np.where(2 * sizes >= len(tall), np.bincount(members, np.log(pooled)) / sizes, np.nan)
+        self._landmarks[hills] = np.where(2 * sizes >= len(tall), np.bincount(members, np.log(joined)) / sizes, np.nan)
 
     def recalibrated(self, peaks: Iterable[Spectrum]) -> Iterator[Spectrum]:
         for mz, intensity in peaks:

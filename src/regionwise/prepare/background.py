@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, stats
 
-from regionwise.arrays import Array, Sparse, blocks, detections, group_sums, totals, with_data
-from regionwise.statistics import robust_deviation
+from regionwise.core.arrays import Array, Sparse, blocks, detections, group_sums, totals, with_data
 
 MIN_PIXELS = 100
 _RAISED, _ABSENT = 5, 20  # fold changes
@@ -71,7 +70,7 @@ def _raised_ions(values: Sparse, current: Array, reference: Array) -> Array:
 
 def _no_more_than(raised: Array, reference: Array) -> Array:
     usual = np.median(raised[reference])
-    return raised <= usual + 5 * max(robust_deviation(raised[reference]), np.sqrt(usual), 0.4)
+    return raised <= usual + 5 * max(stats.median_abs_deviation(raised[reference], scale="normal"), np.sqrt(usual), 0.4)
 
 
 def rim_of(graph: Sparse) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 
 
 def nearest_channel(channels: pd.Index, mz: float) -> int:

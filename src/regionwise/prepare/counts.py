@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
-from scipy import special
+from scipy import special, stats
 
-from regionwise.arrays import Array, Sparse, scale_rows, totals, with_data
-from regionwise.statistics import robust_deviation
+from regionwise.core.arrays import Array, Sparse, scale_rows, totals
 
 MILLION = 1e6
 SHALLOW = 30  # counts
@@ -35,7 +34,7 @@ def automatic_min_counts(depth: Array) -> float:
     logs = np.log(depth[depth > 0])
     if not logs.size or np.median(logs) < np.log(SHALLOW):  # so few counts say nothing of quality
         return 1.0
-    margin = max(_OUTLIER_DEVIATIONS * robust_deviation(logs), np.log(10))
+    margin = max(_OUTLIER_DEVIATIONS * stats.median_abs_deviation(logs, scale="normal"), np.log(10))
     return float(max(1.0, np.ceil(np.exp(np.median(logs) - margin))))
 
 
@@ -43,7 +42,7 @@ def automatic_max_mito(fractions: Array) -> float:
     """A spot is too mitochondrial if it is an outlier and also more than half mitochondrial."""
     if not fractions.size:
         return 1.0
-    spread = robust_deviation(fractions)
+    spread = stats.median_abs_deviation(fractions, scale="normal")
     return float(np.clip(np.median(fractions) + _OUTLIER_DEVIATIONS * spread, 0.5, 1.0))
 
 
@@ -55,10 +54,6 @@ def automatic_min_spots(n_spots: int) -> int:
 def counts_per_million(counts: Sparse, depth: Array | None = None) -> Sparse:
     depth = totals(counts, axis=1) if depth is None else depth
     return scale_rows(counts, MILLION / np.where(depth > 0, depth, 1))
-
-
-def log2_plus_one(values: Sparse) -> Sparse:
-    return with_data(values, np.log2(values.data + 1))
 
 
 def log_normalise(counts: Sparse, target: float) -> Sparse:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage, signal, sparse
 
-from regionwise.arrays import Array, Sparse, blocks, detections, group_sums, with_data
+from regionwise.core.arrays import Array, Sparse, blocks, detections, group_sums, with_data
 from regionwise.prepare.background import MIN_PIXELS, rim_of, side_means
 from regionwise.prepare.median_filter import median_filter
 

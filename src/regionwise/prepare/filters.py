@@ -6,8 +6,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from regionwise.arrays import Array, Sparse, detections, totals
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array, Sparse, detections, totals
+from regionwise.core.errors import InputError
 from regionwise.prepare import counts
 from regionwise.spatial.neighbours import find_lattice
 from regionwise.spatial.tiles import tiles
@@ -52,7 +52,6 @@ def filter_counts(
     values: Sparse,
     symbols: Iterable[str],
     table: pd.DataFrame,
-    unit: str,
     *,
     min_counts: float | Auto = "auto",
     max_mito_fraction: float | Auto = "auto",
@@ -78,23 +77,13 @@ def filter_counts(
     if not has_empty:
         drop(table, values @ genes.astype(np.float32) == 0, f"only genes seen in under {min_spots} spots")
     limits = {"min_counts": min_counts, "max_mito_fraction": max_mito_fraction, "min_spots": min_spots}
-    spots = [
-        "counts of their own or beside them"
-        if has_empty and not min_counts
-        else f"at least {max(min_counts, 1):.10g} counts"
-    ]
-    if max_mito_fraction < 1 and mitochondrial.any():
-        spots.append(f"at most {percent(max_mito_fraction)} mitochondrial counts")
+    limits |= {"keeps_empty": has_empty and not min_counts, "has_mitochondrial": bool(mitochondrial.any())}
     if "control_counts" in table:
-        spots.append(f"at most {percent(_MAX_CONTROLS)} of their counts, or {_FEWEST_CONTROLS}, from controls")
-    methods = (
-        f"{unit.capitalize()} were kept if they had {' and '.join(spots)}, and genes if they were seen in at least "
-        f"{min_spots} {unit}. Counts were scaled to a million per {unit[:-1]} (CPM)."
-    )
-    return genes, limits | {"methods": methods}
+        limits |= {"max_control_fraction": _MAX_CONTROLS, "max_controls": _FEWEST_CONTROLS}
+    return genes, limits
 
 
-def control_facts(kept: Sparse, controls: Array, n_controls: int) -> dict[str, Any]:
+def control_rates(kept: Sparse, controls: Array, n_controls: int) -> dict[str, Any]:
     """The background that control probes measure, in the locations and against the genes that were kept."""
     sums, per_control = totals(kept, axis=0), controls.sum() / n_controls
     return {

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from regionwise.arrays import Array, Sparse, blocks, detections
+from regionwise.core.arrays import Array, Sparse, blocks, detections
 from regionwise.spatial.neighbours import edges
 
 COMMON = 0.2  # of the pixels

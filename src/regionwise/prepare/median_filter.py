@@ -4,7 +4,7 @@ import numba
 import numpy as np
 from scipy import sparse
 
-from regionwise.arrays import Array, Sparse, blocks
+from regionwise.core.arrays import Array, Sparse, blocks
 
 
 def median_filter(values: Sparse, graph: Sparse) -> Sparse:

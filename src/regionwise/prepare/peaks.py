@@ -4,12 +4,11 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
-from scipy import ndimage, sparse
+from scipy import ndimage, sparse, stats
 
-from regionwise.arrays import Array, Sparse, blocks
-from regionwise.errors import InputError
-from regionwise.limits import check_input_size
-from regionwise.statistics import robust_deviation
+from regionwise.core.arrays import Array, Sparse, blocks
+from regionwise.core.errors import InputError
+from regionwise.core.limits import check_input_size
 
 Spectrum = tuple[Array, Array]  # m/z and intensities
 Channels = Callable[[Array], Array]  # each m/z value's channel, rising with m/z; -1 for none
@@ -45,7 +44,9 @@ def pick_peaks(
         if is_profile and is_peak.any():
             is_peak &= intensity == ndimage.maximum_filter1d(intensity, window)
             if min_snr:
-                is_peak &= intensity - np.median(intensity) >= min_snr * robust_deviation(intensity)
+                is_peak &= intensity - np.median(intensity) >= min_snr * stats.median_abs_deviation(
+                    intensity, scale="normal"
+                )
         yield mz[is_peak], intensity[is_peak]
 
 

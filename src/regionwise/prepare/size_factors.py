@@ -7,7 +7,7 @@ the slide. A gene that varies much therefore counts for little, however abundant
 
 import numpy as np
 
-from regionwise.arrays import Array, Sparse, group_sums, product
+from regionwise.core.arrays import Array, Sparse, group_sums, product
 from regionwise.spatial.tiles import pitch, renumbered, tiles
 
 _TILES = 64
@@ -15,7 +15,7 @@ _ROUNDS = 8
 _STEADY = 0.5  # the share of the features that count in full, so that on a small panel no one gene becomes the ruler
 
 
-def size_factors(values: Sparse, coordinates: Array, groups: Array | None = None, *, are_counts: bool) -> Array:
+def size_factors(values: Sparse, coordinates: Array, groups: Array | None = None, *, least_dispersion: float) -> Array:
     """In the unit of the values: together, the factors come to the sum of all values.
 
     `groups`, numbered from 0, are to be compared. Tiles are cut along them, since they may be intermingled.
@@ -25,7 +25,7 @@ def size_factors(values: Sparse, coordinates: Array, groups: Array | None = None
     side = pitch(coordinates) * max(np.sqrt(len(coordinates) / max(_TILES / n_groups, 1)), 1)
     tile = renumbered(tiles(coordinates, side) * n_groups + groups)
     sums = group_sums(values, tile, tile.max() + 1).astype(np.float64)
-    weights = _weights(sums, least_dispersion=1 if are_counts else 1e-12)
+    weights = _weights(sums, least_dispersion)
     depth = product(values, weights.astype(np.float32)).astype(np.float64)
     return depth * sums.sum() / max(depth.sum(), 1e-30)
 

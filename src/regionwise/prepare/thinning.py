@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from regionwise.arrays import Array, Sparse, blocks, row_view, stacked, with_data
-from regionwise.parallel import each
+from regionwise.core.arrays import Array, Sparse, blocks, row_view, stacked, with_data
+from regionwise.core.parallel import each
 
 _BLOCKS = 2  # of values, for each stream of random numbers
 

@@ -8,7 +8,7 @@ directions without any noise are left out.
 import numpy as np
 from scipy import sparse
 
-from regionwise.arrays import Array, Matrix, blocks, dense, totals
+from regionwise.core.arrays import Array, Matrix, blocks, dense, totals
 from regionwise.reduce.pca import leading_eigenvectors, signed
 from regionwise.reduce.sketch import Centred, leading_space
 from regionwise.spatial.neighbours import averaging, side_graph

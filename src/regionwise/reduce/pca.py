@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg, sparse
 
-from regionwise.arrays import Array, Matrix, dense
+from regionwise.core.arrays import Array, Matrix, dense
 
 _EXACT_UP_TO = 1_000  # features; past this, Lanczos iteration is quicker than the covariance matrix
 

@@ -6,8 +6,8 @@ scikit-learn's `randomized_svd` takes only a stored matrix, and centring would m
 import numpy as np
 from scipy import linalg, sparse
 
-from regionwise.arrays import BLOCK_VALUES, Array, Matrix, row_view, totals
-from regionwise.parallel import each
+from regionwise.core.arrays import BLOCK_VALUES, Array, Matrix, row_view, totals
+from regionwise.core.parallel import each
 from regionwise.reduce.pca import leading_eigenvectors
 
 _OVERSAMPLING = 20

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from regionwise.arrays import Array, Matrix, totals
+from regionwise.core.arrays import Array, Matrix, totals
 from regionwise.reduce.pca import leading_eigenvectors, signed
 from regionwise.spatial.neighbours import averaging, neighbour_graph
 

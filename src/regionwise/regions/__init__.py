@@ -1,6 +1,6 @@
 """Region detection. Each method is `detect(tissue, *, n_regions, seed, **settings) -> Segmentation`."""
 
-from regionwise.methods import RegionMethod
+from regionwise.core.methods import RegionMethod
 
 METHODS = {
     "domains": RegionMethod(
@@ -54,10 +54,3 @@ METHODS = {
         "a reimplementation of BayesSpace's model (Zhao et al. 2021, Nat Biotechnol 39, 1375)",
     ),
 }
-
-
-def default_space(method: str, reduction: str | None, is_counts: bool) -> tuple[str, int | None]:
-    """The reduction, and its size or None for its own default. Each modality follows its paper."""
-    if is_counts or METHODS[method].spectra_space == "as counts":
-        return reduction or "pca", None if reduction == "tsne" else 30
-    return reduction or METHODS[method].spectra_space, None

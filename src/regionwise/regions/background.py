@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.regions.base import Segmentation
 
 
@@ -29,9 +29,10 @@ def with_background(found: Segmentation, is_bare: Array) -> Segmentation:
     return Segmentation(
         root.labels,
         found.search.assign(n_regions=found.search["n_regions"] + 1) if "n_regions" in found.search else found.search,
-        found.facts | {"n_regions": n + 1, "as_good": found.facts.get("as_good", np.zeros(0, int)) + 1},
+        found.metadata | {"n_regions": n + 1, "as_good": found.metadata.get("as_good", np.zeros(0, int)) + 1},
         {name: filled(column, name == "confidence") for name, column in found.columns.items()},
         {k + 1: filled(labels, k) for k, labels in found.alternatives.items()},
         [root, *(replace(split, spots=tissue[split.spots]) for split in found.splits[1:])],
         found.halves,
+        found.embedding,
     )

@@ -8,12 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regionwise import reduce
-from regionwise.arrays import Array, Matrix, Sparse, dense
-from regionwise.limits import check_dense_size
-from regionwise.methods import lookup
-from regionwise.prepare.counts import counts_per_million, log2_plus_one
-from regionwise.prepare.variable_genes import most_variable
+from regionwise.core.arrays import Array, Matrix, Sparse, dense
+from regionwise.core.limits import check_dense_size
+from regionwise.core.modality import Modality
 from regionwise.regions.split import Split
 from regionwise.spatial.neighbours import neighbour_graph
 
@@ -24,7 +21,7 @@ class Tissue:
 
     values: Matrix  # raw counts, or normalised intensities
     coordinates: Array
-    is_counts: bool = True
+    modality: Modality
     reduction: str = "pca"
     n_components: int | None = 30  # None takes the reduction's own default
     variable_fraction: float = 0.8
@@ -33,6 +30,7 @@ class Tissue:
     smoothed: Matrix | None = None  # median-filtered intensities
     known_graph: Sparse | None = None
     samples: Array | None = None  # in a joint run, each location's, from 0
+    representation: Array | None = None  # the user's own embedding
 
     @cached_property
     def graph(self) -> Sparse:
@@ -40,21 +38,26 @@ class Tissue:
 
     @cached_property
     def profiles(self) -> Matrix:
-        """log2(CPM + 1) of the variable genes; intensities, median-filtered if they were."""
-        if not self.is_counts:
-            return self.values if self.smoothed is None else self.smoothed
-        cpm = counts_per_million(self.values)
-        return log2_plus_one(cpm[:, most_variable(cpm, int(self.variable_fraction * cpm.shape[1]))])
+        return self.modality.profiles(self)
 
     @cached_property
     def embedding(self) -> Array:
+        """The space that the papers' methods work in."""
+        if self.representation is not None:
+            return self.representation
         if self.reduction == "none":
             check_dense_size(self.profiles.shape, "clustering without a reduction", "set regions.reduction to pca")
             return dense(self.profiles)
         options: dict[str, float] = {"n_components": self.n_components} if self.n_components else {}
         if self.reduction == "tsne":
             options["perplexity"] = self.perplexity
-        return lookup(reduce.METHODS, self.reduction)(self.profiles, self.coordinates, seed=self.seed, **options)
+        return self.modality.reducer(self.reduction)(self.profiles, self.coordinates, seed=self.seed, **options)
+
+
+@dataclass(frozen=True)
+class Embedding:
+    scores: Array  # a row per location, or per bin
+    bins: Array | None = None  # each location's row, if they were binned
 
 
 @dataclass
@@ -63,11 +66,12 @@ class Segmentation:
     search: pd.DataFrame = field(
         default_factory=lambda: pd.DataFrame({"n_regions": [], "chosen": []})
     )  # the candidates that the method chose among
-    facts: dict[str, Any] = field(default_factory=dict)  # what it chose, for the record
+    metadata: dict[str, Any] = field(default_factory=dict)  # what it chose, for the record
     columns: dict[str, Array] = field(default_factory=dict)  # further values per location
     alternatives: dict[int, Array] = field(default_factory=dict)  # the labels for other numbers of regions
     splits: list[Split] = field(default_factory=list)  # the tree of subregions, from its root
     halves: Array | None = None  # each feature's half, 0 or 1, in the splits' validation
+    embedding: Embedding | None = None  # of a method that makes its own
     finish: Callable[[], None] = lambda: None  # fills in what costs more than the labels, for those who want it
 
 

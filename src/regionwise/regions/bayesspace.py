@@ -10,7 +10,7 @@ import numba
 import numpy as np
 from sklearn.mixture import GaussianMixture
 
-from regionwise.arrays import Array, Sparse, totals
+from regionwise.core.arrays import Array, Sparse, totals
 from regionwise.prepare.counts import log_normalise
 from regionwise.prepare.variable_genes import most_variable_about_trend
 from regionwise.reduce import pca
@@ -25,7 +25,7 @@ _ALPHA, _BETA = 1, 0.01
 
 def detect(tissue: Tissue, *, n_regions: int | None = None, seed: int = 0, iterations: int = 10_000) -> Segmentation:
     """As its authors instruct: 15 components of the 2,000 most variable log-normalised genes."""
-    if not tissue.is_counts:
+    if not tissue.modality.whole_numbers:
         return detect_comparable(tissue, n_regions=n_regions, seed=seed, iterations=iterations)
     logs = log_normalise(tissue.values, totals(tissue.values, axis=1).mean()) / np.float32(np.log(2))
     components = pca.reduce(logs[:, most_variable_about_trend(logs, 2000)], n_components=15, seed=seed)

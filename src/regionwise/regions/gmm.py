@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.regions.base import Segmentation, Tissue
 from regionwise.regions.kmeans import euclidean
 from regionwise.regions.number import cluster_with_number
@@ -39,7 +39,7 @@ def detect(tissue: Tissue, *, n_regions: int | None = None, seed: int = 0) -> Se
 
     found = cluster_with_number(cluster, points, n_regions)
     chosen = n_regions or next(iter(found.search.loc[found.search["chosen"].astype(bool), "n_regions"]), 0)
-    found.facts["covariance"] = models.get(chosen, "none")
+    found.metadata["covariance"] = models.get(chosen, "none")
     return found
 
 

@@ -2,8 +2,8 @@
 
 from sklearn.cluster import AgglomerativeClustering
 
-from regionwise.errors import InputError
-from regionwise.limits import MAX_PAIRWISE_LOCATIONS
+from regionwise.core.errors import InputError
+from regionwise.core.limits import MAX_PAIRWISE_LOCATIONS
 from regionwise.regions.base import Segmentation, Tissue
 from regionwise.regions.number import cluster_with_number
 

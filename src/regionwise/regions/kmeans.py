@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.cluster import KMeans
 
-from regionwise.arrays import Array, unit_rows
+from regionwise.core.arrays import Array, unit_rows
 from regionwise.regions.base import Segmentation, Tissue
 from regionwise.regions.number import cluster_with_number
 

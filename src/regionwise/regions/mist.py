@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from regionwise.arrays import Array, Sparse, group_sums, unit_rows
+from regionwise.core.arrays import Array, Sparse, group_sums, unit_rows
 from regionwise.regions.base import Segmentation, Tissue
 from regionwise.spatial.neighbours import edges
 
@@ -54,8 +54,8 @@ def search_thresholds(
     search = pd.DataFrame([{"threshold": t, **score(units, regions_at(t), sigma)} for t in THRESHOLDS])
     best, note = _choose(search, min_coverage)
     search["chosen"] = search.index == best
-    facts = {"threshold": THRESHOLDS[best], "min_size": min_size, "note": note}
-    return Segmentation(regions_at(THRESHOLDS[best]), search, facts)
+    metadata = {"threshold": THRESHOLDS[best], "min_size": min_size, "note": note}
+    return Segmentation(regions_at(THRESHOLDS[best]), search, metadata)
 
 
 def score(units: Array, labels: Array, sigma: float) -> dict[str, float]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.regions.base import Segmentation
 
 CANDIDATES = range(2, 11)

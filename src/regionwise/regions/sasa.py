@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from regionwise.arrays import Array, blocks
+from regionwise.core.arrays import Array, blocks
 from regionwise.regions.base import Segmentation, Tissue
 from regionwise.regions.kmeans import euclidean
 from regionwise.regions.number import cluster_with_number

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 
 @dataclass

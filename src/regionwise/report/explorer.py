@@ -1,6 +1,5 @@
 """A page with the interactive map: a sample's report, or a joint run's."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,25 +8,25 @@ import matplotlib as mpl
 import numpy as np
 from PIL import Image
 
-from regionwise.api.findings import Findings
-from regionwise.api.results import look_up
-from regionwise.api.state import is_counts, unit_of
+from regionwise.analyses.findings import Findings
+from regionwise.core.metadata import metadata
+from regionwise.core.palette import colours
 from regionwise.denoise.counts.model import CountModel
-from regionwise.palette import colours
 from regionwise.report.feature_names import feature_names
 from regionwise.report.feature_values import feature_values
+from regionwise.report.methods import sentences
 from regionwise.report.packing import DIGITS, Pack, image_address
 from regionwise.report.pages import write_page
 from regionwise.report.places import Places
 from regionwise.report.region_layers import NO_MARKERS, region_layers
 from regionwise.report.tables import packed_table
 from regionwise.report.untested import untested
+from regionwise.stored.sample import look_up, unit_of
 
 _MOST_BYTES, _LEAST_ROOM = 52e6, 10e6  # of a page, but for tables and figures; and of its features
 
 
-def overview(findings: Findings, title: str, data: str) -> dict[str, Any]:
-    """`data` names the input."""
+def _overview(findings: Findings, title: str, data: str) -> dict[str, Any]:
     adata, names = findings.adata, findings.tables["region_names"]
     if findings.tables["markers"].empty:
         names = names.assign(name=names["name"].replace(NO_MARKERS, "Unnamed"), evidence="Not tested.")
@@ -43,19 +42,14 @@ def overview(findings: Findings, title: str, data: str) -> dict[str, Any]:
 
 
 def write_explorer(
-    template: str,
-    page: Path,
-    findings: Findings,
-    figures: Mapping[str, tuple[Path, str]],
-    model: CountModel | None,
-    **context: Any,
-) -> None:
-    """`figures` are PNG files and their captions. `context` has the `overview`, and whatever the template needs."""
-    adata, pack, places = findings.adata, Pack(), Places.of(findings.adata)
-    record, counts = adata.uns["regionwise"], is_counts(adata)
-    payload: dict[str, Any] = {key: context[key] for key in ("sample", "data", "unit")} | {
-        "is_counts": counts,
-        "is_editable": not record.get("is_joint"),
+    findings: Findings, title: str, data: str, figures: Mapping[str, Path], model: CountModel | None, page: Path
+) -> dict[str, Any]:
+    """`data` names the input, and `figures` are PNG files. Returns what the page says of the whole."""
+    adata, modality, overview = findings.adata, findings.modality, _overview(findings, title, data)
+    pack, places = Pack(), Places.of(adata)
+    payload: dict[str, Any] = {key: overview[key] for key in ("sample", "data", "unit")} | {
+        "modality": {"feature": modality.feature, "prefix": modality.prefix, "denoised": modality.denoised},
+        "is_editable": not findings.is_joint,
         "digits": DIGITS,
         "ramp": [mpl.colors.to_hex(colour) for colour in mpl.colormaps["viridis"](np.arange(256))],
         "places": places.packed(adata, pack),
@@ -69,25 +63,29 @@ def write_explorer(
     payload["names"] = feature_names(findings, pack)
 
     def packed(name: str) -> dict[str, Any]:
-        payload["tables"][name] = packed_table(name, findings.tables, counts, pack)
+        payload["tables"][name] = packed_table(name, findings.tables, modality.heading, pack)
         return payload["tables"][name]
 
     chosen = findings.settings.get("figures", {}).get("features", [])
     write_page(
-        template,
+        "report.html",
         page,
-        **context,
-        is_counts=counts,
-        record=record,
+        **overview,
+        modality=modality,
+        is_joint=findings.is_joint,
+        sections=findings.pipeline.shown,
+        methods=lambda *stages: sentences(adata, stages or ["read", *findings.pipeline.shown, "impute"]),
+        record=metadata(adata),
         tables=findings.tables,
-        settings=json.loads(record["settings"]),
+        settings=findings.settings,
         absent=[name for name, match in zip(chosen, look_up(adata, chosen), strict=True) if match is None],
-        figures=figures,
+        figures={name: (path, findings.pipeline.figures[name].label) for name, path in figures.items()},
         embedded=lambda path: image_address(Image.open(path)),
         packed=packed,
         payload=payload,
         blobs=pack.blobs,
     )
+    return overview
 
 
 def _key_of_edits(payload: Mapping[str, Any], pack: Pack) -> str:
@@ -95,8 +93,3 @@ def _key_of_edits(payload: Mapping[str, Any], pack: Pack) -> str:
     regions = payload["regions"]
     cuts = [*regions["levels"], *(codes for _, codes in regions["alternatives"])]
     return pack.digest(cuts, payload["sample"], payload["places"]["key"], [node["region"] for node in regions["nodes"]])
-
-
-def methods_of(findings: Findings, stages: list[str]) -> list[str]:
-    record = findings.adata.uns["regionwise"]
-    return [record[stage]["methods"] for stage in stages if record.get(stage, {}).get("methods")]

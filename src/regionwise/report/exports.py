@@ -1,25 +1,46 @@
-"""A sample's results, for the tools that people use next."""
+"""The results, for the tools that people use next."""
 
-from collections.abc import Mapping
+from pathlib import Path
 
-from regionwise.api import dropped, stored_model
-from regionwise.api.findings import Findings
-from regionwise.api.results import record_provenance
+from regionwise.analyses.findings import Findings
+from regionwise.core.keys import Key
 from regionwise.io.exports import prepare_for_plotting, write_cell_groups, write_loupe
 from regionwise.io.geojson import write_outlines
 from regionwise.io.notes import image_transform
 from regionwise.io.workbook import write_workbook
+from regionwise.stored import dropped, model
+from regionwise.stored.pseudobulk import pseudobulk
 
 
-def write_exports(findings: Findings, paths: Mapping[str, str]) -> None:
-    adata, tables = findings.adata, dict(findings.tables)
-    stored_model.expand(adata)
-    record_provenance(adata, findings.settings)
+def result(findings: Findings, path: Path) -> None:
+    adata = findings.adata
+    if design := findings.settings.get("design"):
+        columns = {"condition": design["condition_of"], "pair": design["pair_of"], **design["covariates"]}
+        for name in (name for name, values in columns.items() if values and name not in adata.obs):
+            adata.obs[name] = adata.obs[Key.sample].map(columns[name]).astype("category")
+    model.expand(adata)
     prepare_for_plotting(adata)
     with dropped.outside_obsm(adata):
-        adata.write_h5ad(paths["result"])
-    write_outlines(findings.outlines, paths["outlines"], image_transform(adata))
-    write_cell_groups(adata.obs, paths["cell_groups"])
-    write_loupe(tables["regions"], paths["loupe"])
+        adata.write_h5ad(path)
+
+
+def workbook(findings: Findings, path: Path) -> None:
+    tables = dict(findings.tables)
     first = {"names": tables.pop("region_names")} | {name: tables.pop(name) for name in ("regions", "markers")}
-    write_workbook(first | tables, paths["workbook"])
+    write_workbook(first | tables, path)
+
+
+def outlines(findings: Findings, path: Path) -> None:
+    write_outlines(findings.outlines, path, image_transform(findings.adata))
+
+
+def cell_groups(findings: Findings, path: Path) -> None:
+    write_cell_groups(findings.adata.obs, path)
+
+
+def loupe(findings: Findings, path: Path) -> None:
+    write_loupe(findings.tables["regions"], path)
+
+
+def sums(findings: Findings, path: Path) -> None:
+    pseudobulk(findings.adata, findings.regions).write_h5ad(path)

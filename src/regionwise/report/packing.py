@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 DIGITS = 4  # that the page shows of any value
 TEXT_BYTES = 5 / 4  # that a packed byte takes in the page

@@ -23,15 +23,6 @@ def _modules() -> dict[str, str]:
 
 
 def write_index(path: Path, summaries: Iterable[Path], failures: Iterable[str] = ()) -> None:
-    samples = [json.loads(summary.read_text(encoding="utf-8")) for summary in summaries]
-    path.parent.mkdir(exist_ok=True)
-    write_page("index.html", path, samples=samples, failures=list(failures))
-    link_joint_report(path)
-
-
-def link_joint_report(index: Path) -> None:
-    """Show the index's link if there is such a report. Either may be made without the other."""
-    shown, hidden, page = '<p id="joint">', '<p id="joint" hidden>', index.read_text("utf-8")
-    old, new = (hidden, shown) if (index.parent / "joint/report.html").exists() else (shown, hidden)
-    if old in page:
-        index.write_text(page.replace(old, new), "utf-8")
+    samples = [json.loads(summary.read_text(encoding="utf-8")) for summary in summaries if summary.exists()]
+    has_joint = (path.parent / "joint/report.html").exists()
+    write_page("index.html", path, samples=samples, failures=list(failures), has_joint=has_joint)

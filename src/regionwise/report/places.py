@@ -4,21 +4,27 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from anndata import AnnData
 from PIL import Image
 
-from regionwise.api.state import is_counts, is_y_up, scale_of
-from regionwise.arrays import Array, group_sums
+from regionwise.core.arrays import Array, group_sums
+from regionwise.core.keys import Key
 from regionwise.io.images import TissueImage
+from regionwise.modalities import SPECTRA
 from regionwise.plot.maps import bounds, disc_width
+from regionwise.plot.mosaic import side_by_side
 from regionwise.report.packing import Pack, image_address
 from regionwise.spatial.neighbours import Lattice, find_lattice
 from regionwise.spatial.tiles import EDGE_OFFSET, pitch, tiles
+from regionwise.stored.sample import (
+    is_y_up,
+    modality_of,
+    samples_of,
+    scale_of,
+)
 
 _MOST_PLACES, _MOST_TILES = 1_200_000, 500_000
 _MAX_IMAGE_SIDE = 2_000
-_GAP = 1.2  # between the samples of a joint run, in widths of the largest
 
 
 @dataclass(frozen=True)
@@ -32,8 +38,8 @@ class Places:
 
     @classmethod
     def of(cls, adata: AnnData) -> "Places":
-        xy = np.asarray(adata.obsm["spatial"], np.float64) * (1, _y_sign(adata))
-        xy, captions = _side_by_side(adata) if adata.uns["regionwise"].get("is_joint") else (xy, [])
+        xy = np.asarray(adata.obsm[Key.spatial], np.float64) * (1, _y_sign(adata))
+        xy, captions = (xy, []) if samples_of(adata) is None else side_by_side(adata)
         lattice = find_lattice(xy)
         if len(xy) <= _MOST_PLACES:
             return cls(xy, lattice, captions, np.arange(len(xy)))
@@ -61,7 +67,7 @@ class Places:
             "step": step,
             "y_sign": _y_sign(adata),
             "spacing": disc_width(self.lattice),
-            "square": self.lattice.kind == "square" and (self.tile is not None or not is_counts(adata)),
+            "square": self.lattice.kind == "square" and (self.tile is not None or modality_of(adata) is SPECTRA),
             "microns": scale_of(adata),
             "captions": self.captions,
             "image": image and _tissue(image),
@@ -79,19 +85,6 @@ class Places:
 def _y_sign(adata: AnnData) -> int:
     """On the page y runs down, so it is negated where the instrument's maker draws it upwards."""
     return -1 if is_y_up(adata) else 1
-
-
-def _side_by_side(pooled: AnnData) -> tuple[Array, list[dict[str, Any]]]:
-    """In a grid. Each sample may have a unit of its own, so all are given the same spacing."""
-    xy, (owners, names) = np.array(pooled.obsm["spatial"], np.float64), pd.factorize(pooled.obs["sample"])
-    xy[pooled.uns["regionwise"]["samples_y_up"][owners], 1] *= -1
-    for owner in range(len(names)):
-        own = xy[owners == owner]
-        xy[owners == owner] = (own - own.min(axis=0)) / find_lattice(own).spacing
-    cell, columns = np.ceil(_GAP * xy.max(axis=0)) + 2, int(np.ceil(np.sqrt(len(names))))
-    corners = cell * np.column_stack(np.divmod(np.arange(len(names)), columns)[::-1])
-    captions = [{"name": name, "x": x, "y": y} for name, (x, y) in zip(names, corners.tolist(), strict=True)]
-    return xy + corners[owners], captions
 
 
 def _tissue(image: TissueImage) -> dict[str, Any]:

@@ -4,19 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from regionwise.api import stored_tree
-from regionwise.api.findings import Findings
-from regionwise.api.state import codes_of
-from regionwise.names import ISOLATED, NO_LABEL, NO_MARKERS, UNASSIGNED, UNNAMED, category_order
-from regionwise.palette import PALETTE, colours, tree_colours
+from regionwise.analyses.findings import Findings
+from regionwise.core.names import ISOLATED, NO_LABEL, NO_MARKERS, UNASSIGNED, UNNAMED, category_order
+from regionwise.core.palette import PALETTE, colours, tree_colours
 from regionwise.report.packing import Pack
 from regionwise.report.places import Places
+from regionwise.stored.regions import codes_of
 
 
 def region_layers(findings: Findings, places: Places, pack: Pack) -> dict[str, Any]:
-    adata, tree = findings.adata, findings.tables["region_tree"]
+    adata, regions, tree = findings.adata, findings.regions, findings.tables["region_tree"]
     spots = adata.obs.iloc[places.chosen]
-    others = adata.obsm.get("region_alternatives", {}) if stored_tree.is_current(adata) else {}
+    others = adata.obsm.get(regions.keys.alternatives, {}) if regions.keys else {}
     sizes = adata.obs["region"].value_counts()
     outside = [
         {"region": name, "parent": "", "spots": int(sizes[name])} for name in (ISOLATED, UNASSIGNED) if sizes.get(name)
@@ -28,7 +27,7 @@ def region_layers(findings: Findings, places: Places, pack: Pack) -> dict[str, A
     names, palette = [node["region"] for node in nodes], tree_colours([(n["region"], n["parent"]) for n in nodes])
     layers: dict[str, Any] = {
         "nodes": [node | {"colour": palette[node["region"]]} for node in nodes],
-        "levels": [pack.whole(codes_of(level, names)[places.chosen]) for level in stored_tree.levels(adata)],
+        "levels": [pack.whole(codes_of(level.labels, names)[places.chosen]) for level in regions.levels],
         "alternatives": [
             [int(name.removeprefix("regions_")), pack.whole(labels.to_numpy()[places.chosen] - 1)]
             for name, labels in others.items()
@@ -42,9 +41,7 @@ def region_layers(findings: Findings, places: Places, pack: Pack) -> dict[str, A
         layers["boundary"] = pack.whole(spots["boundary"].to_numpy(np.uint8))
     if "label" in spots:
         labels = spots["label"].astype(object).fillna(NO_LABEL).astype(str).replace("", NO_LABEL)
-        order = category_order(
-            "label", adata.obs["label"].dropna().astype(str).unique().tolist() + list(labels.unique())
-        )
+        order = category_order(adata.obs["label"])
         codes = pack.whole(codes_of(labels, order))
         layers["labels"] = {"names": order, "colours": list(colours(order).values()), "codes": codes, "none": NO_LABEL}
     return layers

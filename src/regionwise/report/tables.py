@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.report.packing import Pack
 
 MOST_ROWS, MOST_SEARCHED = 30_000, 500_000
@@ -62,7 +62,7 @@ _VIEWS = {
 }
 
 
-def packed_table(name: str, tables: Mapping[str, pd.DataFrame], is_counts: bool, pack: Pack) -> dict[str, Any]:
+def packed_table(name: str, tables: Mapping[str, pd.DataFrame], feature_heading: str, pack: Pack) -> dict[str, Any]:
     """Every cell as text. A table with no view is shown whole. Past its leading rows, it is there only for a search."""
     table = tables[name].rename(columns={"parent": "parent_ion"} if name == "ions" else {})
     in_file, view = len(table), _VIEWS.get(name, _View(""))
@@ -72,7 +72,7 @@ def packed_table(name: str, tables: Mapping[str, pd.DataFrame], is_counts: bool,
         table = table.drop(columns=["identity", "identity_fdr"])
     place = _place_in_turn(table)
     leading, further = table[place < MOST_ROWS], table[(place >= MOST_ROWS) & (place < MOST_SEARCHED)]
-    headings = _HEADINGS | {"feature": "Gene" if is_counts else "m/z"}
+    headings = _HEADINGS | {"feature": feature_heading}
     columns = [
         {"key": key, "title": headings.get(key, key.replace("_", " ").capitalize()), "kind": _KINDS.get(key, "text")}
         for key in table

@@ -4,16 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from regionwise.api.findings import Findings
-from regionwise.api.spatial_features import FEWEST_SPOTS
-from regionwise.api.state import is_background, region_codes
+from regionwise.analyses.findings import Findings
+from regionwise.stored.sample import (
+    is_background,
+)
+from regionwise.stored.spatial_tests import FEWEST_SPOTS
 
 
 def untested(findings: Findings) -> dict[str, Any]:
     """`markers` and `patterns` are true if no feature was tested. `regions` are too small for a test of patterns."""
     adata, tables = findings.adata, findings.tables
-    codes, names = region_codes(adata)
-    is_inner = (codes >= 0) & ~np.asarray(adata.obs.get("boundary", False), bool) & ~is_background(adata)
+    codes, names = findings.regions.codes, findings.regions.names
+    is_inner = (codes >= 0) & ~findings.regions.is_boundary(adata) & ~is_background(adata)
     sizes = np.bincount(codes[is_inner], minlength=len(names))
     return {
         "markers": tables["markers"].empty,

@@ -3,16 +3,13 @@
 import argparse
 import os
 import sys
-from itertools import pairwise
+import tempfile
 from pathlib import Path
 
-from regionwise.errors import InputError
-from regionwise.home import ROOT
-from regionwise.runner import terminal
+from regionwise.core.errors import InputError
+from regionwise.core.home import ROOT
 from regionwise.runner.paths import CONFIG_NAME
 from regionwise.version import __version__
-
-_CONFIG_OPTIONS = ("--configfile", "--configfiles")
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -38,10 +35,11 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments[:1] == ["run"] and not {"-h", "--help"} & set(arguments):
         if sys.platform == "win32":
             sys.exit("regionwise: the workflow needs Linux or macOS; on Windows, install it under WSL (wsl --install)")
-        command = snakemake_command(arguments[1:])
-        if {"--verbose", "-n", "--dry-run", "--dryrun"} & set(command):
-            os.execv(command[0], command)
-        sys.exit(terminal.run(command, working_folder(command)))
+        try:
+            tempfile.gettempdir()
+        except OSError:  # Snakemake would end with a traceback
+            sys.exit("regionwise: no temporary file can be written; the disk may be full")
+        os.execv(sys.executable, snakemake_command(arguments[1:]))
     options = parser.parse_args(arguments)
     from regionwise.runner.scaffold import write_project
 
@@ -52,27 +50,31 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def snakemake_command(arguments: list[str]) -> list[str]:
-    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
-    rest, config_files, folder, option = [], [], working_folder(words), ""
-    for word in words:
-        is_option = word.startswith("-")
-        option = word if is_option else option
-        if option in _CONFIG_OPTIONS:
-            config_files += [] if is_option else [_bundled(word, "config", ".yaml")]
-            continue
-        rest.append(_bundled(word, "profiles") if option == "--profile" and not is_option else word)
-        if not is_option:
-            option = ""
-    if (folder / CONFIG_NAME).is_file():
-        config_files.insert(0, str((folder / CONFIG_NAME).absolute()))
-    has_cores = any(word in ("--cores", "--jobs", "--profile") or word[:2] in ("-c", "-j") for word in rest)
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="+", action="extend", default=[])
+    parser.add_argument("--profile", action="append", default=[])
+    parser.add_argument("--directory", "-d", type=Path, default=Path())
+    given, rest = parser.parse_known_args(arguments)
+    own = [str(path.absolute()) for path in given.directory.glob(CONFIG_NAME)]
+    files = own + [_bundled(name, "config", ".yaml") for name in given.configfile]
+    ours = [
+        *(["--configfile", *files] if files else []),
+        *(f"--profile={_bundled(name, 'profiles')}" for name in given.profile),
+    ]
+    if not given.profile and not any(word.startswith(("--cores", "--jobs", "-c", "-j")) for word in rest):
+        ours.append("--cores=all")
+    if not {"--verbose", "-n", "--dry-run", "--dryrun", "--logger"} & set(rest):
+        ours.append("--logger=regionwise")
     # Ours go first and end in a single value, so that they swallow none of the user's targets.
-    ours = [*(["--configfile", *config_files] if config_files else []), *([] if has_cores else ["--cores", "all"])]
-    return [sys.executable, "-m", "snakemake", *ours, "--snakefile", str(ROOT / "Snakefile"), *rest]
-
-
-def working_folder(words: list[str]) -> Path:
-    return next((Path(word) for option, word in pairwise(words) if option in ("-d", "--directory")), Path())
+    return [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *ours,
+        f"--directory={given.directory}",
+        f"--snakefile={ROOT / 'Snakefile'}",
+        *rest,
+    ]
 
 
 def _bundled(name: str, folder: str, suffix: str = "") -> str:

@@ -10,7 +10,6 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from regionwise.names import NOTICE
 from regionwise.runner.fingerprint import digest
 
 RESULTS = Path("results")
@@ -30,33 +29,30 @@ def begin_writing(outputs: Iterable[str | Path]) -> None:
 def finish_writing(outputs: Iterable[str | Path]) -> None:
     for path in filter(_is_shown, map(Path, outputs)):
         for file in filter(Path.is_file, path.rglob("*") if path.is_dir() else [path]):
-            _sign(file, digest(file))
+            _sign(file)
 
 
-def keep_edits(expected: Iterable[str]) -> None:
-    """`expected` are the outputs that may be there without a receipt, as those of earlier versions are."""
-    unsigned = [
-        path for path in map(Path, expected) if _is_shown(path) and path.is_file() and not _receipt(path).exists()
-    ]
+def keep_edits(results: Iterable[Path]) -> None:
+    """`results` may be there without a receipt, as those of earlier versions are."""
+    unsigned = [path for path in results if not _receipt(path).exists()]
     for path in unsigned:
-        _copy(path, now := digest(path))
-        _sign(path, now)
+        _copy(path)
+        _sign(path)
     if unsigned:
-        _say(f"{len(unsigned)} results have no record of being unedited; copies are kept in {RESULTS / 'edited'}")
+        notice(f"{len(unsigned)} results have no record of being unedited; copies are kept in {RESULTS / 'edited'}")
 
     for receipt in filter(Path.is_file, sorted(_RECEIPTS.rglob("*"))):
-        path, (written, _, checked) = RESULTS / receipt.relative_to(_RECEIPTS), receipt.read_text().partition(" ")
-        if not written or not path.is_file() or checked == _last_change(path):
+        if not is_edited(path := RESULTS / receipt.relative_to(_RECEIPTS)):
             continue
-        if (now := digest(path)) == written:
-            with contextlib.suppress(OSError):  # this only saves reading it again
-                _sign(path, now)
-            continue
-        if not _copy_of(path, now).exists():
-            _copy(path, now)
+        copy = _copy(path)
         if path.stat().st_mtime < path.stat().st_ctime - 1:  # it was dated back, and later steps must see it as new
             path.touch()
-        _say(f"{path} was edited, and a run may write it again; a copy is kept as {_copy_of(path, now)}")
+        notice(f"{path} was edited, and a run may write it again; a copy is kept as {copy}")
+
+
+def is_edited(path: Path) -> bool:
+    written, _, checked = _receipt(path).read_text().partition(" ")
+    return bool(written) and path.is_file() and checked != _last_change(path) and digest(path) != written
 
 
 def _is_shown(path: Path) -> bool:
@@ -73,20 +69,18 @@ def _last_change(path: Path) -> str:
     return f"{status.st_ctime_ns} {status.st_mtime_ns} {status.st_size}"
 
 
-def _sign(path: Path, content: str) -> None:
+def _sign(path: Path) -> None:
     with _whole(_receipt(path)) as receipt:
-        receipt.write_text(f"{content} {_last_change(path)}")
+        receipt.write_text(f"{digest(path)} {_last_change(path)}")
 
 
-def _copy_of(path: Path, content: str) -> Path:
+def _copy(path: Path) -> Path:
     """A sample's copies are in `edited/<sample>/`, and the others under their own folder's name."""
     place = path.relative_to(RESULTS / "samples" if path.is_relative_to(RESULTS / "samples") else RESULTS)
-    return RESULTS / "edited" / place.with_stem(f"{path.stem}_{content[:8]}")
-
-
-def _copy(path: Path, content: str) -> None:
-    with _whole(_copy_of(path, content)) as copy:
-        shutil.copy2(path, copy)
+    if not (target := RESULTS / "edited" / place.with_stem(f"{path.stem}_{digest(path)[:8]}")).exists():
+        with _whole(target) as copy:
+            shutil.copy2(path, copy)
+    return target
 
 
 @contextlib.contextmanager
@@ -97,5 +91,5 @@ def _whole(target: Path) -> Iterator[Path]:
     partial.replace(target)
 
 
-def _say(line: str) -> None:
-    print(NOTICE + line, file=sys.stderr)
+def notice(line: str) -> None:
+    print(f"Note: {line}", file=sys.stderr)

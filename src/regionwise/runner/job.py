@@ -4,18 +4,18 @@ import atexit
 import contextlib
 import gc
 import logging
+import resource
 import sys
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from regionwise.errors import InputError, failed_write
-from regionwise.names import PROGRESS_LOG
+from regionwise.core.errors import InputError, failed_write
+from regionwise.core.names import PROGRESS_LOG
 from regionwise.runner import edits
 
-PROGRESS = "  ... "  # starts a line that `regionwise run` shows
 _PATIENCE = 15  # seconds, after which a job shows its progress
 _FAILURE = "FAILED: "
 _PER_MB = 1e6 / (1 if sys.platform == "darwin" else 1024)  # of ru_maxrss
@@ -36,6 +36,9 @@ def job(snakemake: Any) -> Iterator[None]:
     # Collecting garbage among freshly imported modules, and again on the way out, takes a third of a small job's time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # After a failed write, HDF5 reports it again for each object that it closes.
+    sys.excepthook = sys.unraisablehook = lambda *ignored: logger.warning("%s", ignored)
+    logging.raiseExceptions = False
     try:
         edits.begin_writing(snakemake.output)
         yield
@@ -47,7 +50,8 @@ def job(snakemake: Any) -> Iterator[None]:
         cause, sample = _cause(error, log), snakemake.wildcards.get("sample")
         log_failures(log, [f"sample {sample!r}: {cause}" if sample else cause])
         sys.exit(1)
-    _log_usage(snakemake.rule)
+    used = resource.getrusage(resource.RUSAGE_SELF)  # it is exact, where Snakemake's own record samples now and then
+    logger.info("%s finished: %.1f CPU seconds, peak %.0f MB", snakemake.rule, sum(used[:2]), used.ru_maxrss / _PER_MB)
 
 
 def _cause(error: Exception, log: Path) -> str:
@@ -58,18 +62,9 @@ def _cause(error: Exception, log: Path) -> str:
     return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error} (see {log})"
 
 
-def _log_usage(rule: str) -> None:
-    """It is exact, where Snakemake's own record samples now and then."""
-    with contextlib.suppress(ImportError):  # Windows has no such module
-        import resource
-
-        used = resource.getrusage(resource.RUSAGE_SELF)
-        logger.info("%s finished: %.1f CPU seconds, peak %.0f MB", rule, sum(used[:2]), used.ru_maxrss / _PER_MB)
-
-
 def _show_progress(name: str) -> None:
     started, terminal = time.time(), logging.StreamHandler()
-    terminal.setFormatter(logging.Formatter(PROGRESS + "%(job)s: %(message)s", defaults={"job": name}))
+    terminal.setFormatter(logging.Formatter("  ... %(job)s: %(message)s", defaults={"job": name}))
     terminal.addFilter(lambda record: record.created > started + _PATIENCE)
     logging.getLogger(PROGRESS_LOG).addHandler(terminal)
 
@@ -83,14 +78,8 @@ def log_failures(log: Path, causes: list[str]) -> None:
         sys.stderr.writelines(f"regionwise: {line}\n" for line in lines)
 
 
-def report_failures(results: Path, since: float) -> list[str]:
-    """Print each cause that a job logged in this run, once, and remove the folders that failed jobs left empty."""
-    logs = sorted(log for log in results.glob("logs/**/*.log") if log.stat().st_mtime >= since)
-    lines = [line for log in logs for line in log.read_text("utf-8", "replace").splitlines()]
-    causes = list(dict.fromkeys(line.removeprefix(_FAILURE) for line in lines if line.startswith(_FAILURE)))
-    for cause in causes:
-        print(f"regionwise: {cause}", file=sys.stderr)
-    for folder in sorted(results.glob("*/*/**/"), reverse=True):
-        with contextlib.suppress(OSError):
-            folder.rmdir()
-    return causes
+def causes(logs: Iterable[str | Path]) -> list[str]:
+    """Of the failures in these logs, each once."""
+    texts = (path.read_text("utf-8", "replace") for path in map(Path, logs) if path.is_file())
+    lines = (line for text in texts for line in text.splitlines() if line.startswith(_FAILURE))
+    return list(dict.fromkeys(line.removeprefix(_FAILURE) for line in lines))

@@ -1,7 +1,11 @@
 """Where a path from the settings points."""
 
+import csv
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
+
+from regionwise.core.home import ROOT
 
 CONFIG_NAME = "regionwise.yaml"  # a project's own settings, which `regionwise run` reads
 
@@ -19,3 +23,10 @@ def resolve(name: str, folders: Iterable[Path]) -> Path:
 
 def is_made_by_workflow(path: Path) -> bool:
     return any(path.is_relative_to(folder) for folder in _MADE_BY_WORKFLOW.values())
+
+
+@cache
+def read_registry() -> dict[str, dict[str, str]]:
+    """The files that `download:` can name."""
+    with (ROOT / "resources/downloads.tsv").open(encoding="utf-8", newline="") as file:
+        return {row["file"]: row for row in csv.DictReader(file, delimiter="\t")}

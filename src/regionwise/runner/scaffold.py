@@ -2,41 +2,19 @@
 
 import csv
 import os
-import re
 from pathlib import Path
 
 from regionwise.api.reading import read
-from regionwise.errors import InputError
-from regionwise.home import ROOT
+from regionwise.core.errors import InputError
+from regionwise.core.home import ROOT
+from regionwise.io.first_look import likely_modality, likely_name
 from regionwise.io.layouts import parts_of
-from regionwise.io.locate import ending
-from regionwise.io.metadata_columns import MASS
 from regionwise.io.readers import reader_for, source_files
-from regionwise.io.readers.h5ad import feature_names
-from regionwise.io.sample_files import holds_counts, tag_words
 from regionwise.io.sections import SeveralSections
-from regionwise.io.text import open_table
 from regionwise.runner.paths import CONFIG_NAME
-from regionwise.runner.sheet import UNSAFE_IN_NAMES
+from regionwise.runner.sheet import SHEET_SCHEMA, UNSAFE_IN_NAMES
 
 SHEET_NAME = "samples.tsv"
-_COLUMNS = (
-    "sample",
-    "path",
-    "modality",
-    "coordinates",
-    "labels",
-    "gene_map",
-    "n_regions",
-    "condition",
-    "section",
-    "regions",
-    "microns_per_unit",
-)
-_GENERIC = re.compile(
-    r"outs|feature_expression|(binned|segmented)_outputs|experiment|tables?|square_\d+um|raw|counts|peaks|data",
-    re.IGNORECASE,
-)
 
 
 def write_project(paths: list[Path], folder: Path) -> str:
@@ -49,9 +27,9 @@ def write_project(paths: list[Path], folder: Path) -> str:
         if path.is_dir() and folder.resolve().is_relative_to(path.resolve()):
             raise InputError(f"{folder.resolve()} is inside the input {path}; start the project elsewhere")
         location = str(path) if path.is_absolute() else os.path.relpath(path.resolve(), folder.resolve())
-        modality = _modality(path)
+        modality = likely_modality(path)
         for section in _sections(path, modality) or [""]:
-            name = stem = UNSAFE_IN_NAMES.sub("_", f"{_name(path)}_{section}" if section else _name(path))
+            name = stem = UNSAFE_IN_NAMES.sub("_", f"{likely_name(path)}_{section}" if section else likely_name(path))
             while name.casefold() in rows:
                 name = f"{stem}_{len(rows) + 1}" if name == stem else f"{name}_"
             rows[name.casefold()] = {"sample": name, "path": location, "modality": modality, "section": section}
@@ -59,20 +37,10 @@ def write_project(paths: list[Path], folder: Path) -> str:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / CONFIG_NAME).write_text(_commented_settings(), encoding="utf-8")
     with (folder / SHEET_NAME).open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, _COLUMNS, delimiter="\t", lineterminator="\n")
+        writer = csv.DictWriter(file, SHEET_SCHEMA["properties"], delimiter="\t", lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows.values())
     return f"Wrote {folder / CONFIG_NAME} and {folder / SHEET_NAME}. Check both, then in that folder: regionwise run"
-
-
-def _name(path: Path) -> str:
-    """The file's name, or its folder's where that is as plain as `outs` or `raw.csv`."""
-    path = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
-    own = path.name.removesuffix(".zarr") if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
-    if holds_counts(path) and ending(path) not in (".gem", ".gef"):  # those keep the chip and the kind, as `A1.cellbin`
-        own = "_".join(tag_words(path.name))
-    names = [own, *(p.name for p in path.parents)]
-    return next((name for name in names if name and not _GENERIC.fullmatch(name)), "sample")
 
 
 def _commented_settings() -> str:
@@ -87,16 +55,6 @@ def _commented_settings() -> str:
         *(line and f"# {line}" for line in defaults if not line.startswith(("#", "samples:"))),
     ]
     return "\n".join(lines) + "\n"
-
-
-def _modality(path: Path) -> str:
-    """Features that are named by decimal numbers are m/z values."""
-    if modality := reader_for(path).modality:
-        return modality
-    if path.is_dir():  # a SpatialData store
-        return "st"
-    names = feature_names(path) if ending(path) == ".h5ad" else open_table(path).header
-    return "msi" if 2 * sum(bool(MASS.fullmatch(name)) for name in names) > len(names) else "st"
 
 
 def _sections(path: Path, modality: str) -> list[str]:

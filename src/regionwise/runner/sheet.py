@@ -11,26 +11,18 @@ from pathlib import Path
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-from regionwise.errors import InputError, examples
+from regionwise.core.errors import InputError, examples
 from regionwise.io.readers import holds_spectra, source_files
 from regionwise.io.text import MISSING, open_table
-from regionwise.runner.paths import is_made_by_workflow, resolve
-from regionwise.runner.registry import read_registry
-from regionwise.runner.settings import load_schema
+from regionwise.runner.paths import is_made_by_workflow, read_registry, resolve
+from regionwise.runner.settings import SCHEMAS, read_yaml
 
 UNSAFE_IN_NAMES = re.compile(r"""[/\\{}<>,'"`\x00-\x1f]|\$[(\[]|^\.+$""")
 _FILE_NAME = re.compile(r"/|\.(csv|tsv|txt|gz|(geo)?json|xlsx)$", re.IGNORECASE)
 _MAX_NAME_BYTES = 100
-_OFTEN_MISSPELT = (
-    "modality",
-    "coordinates",
-    "labels",
-    "gene_map",
-    "gene_sets",
-    "n_regions",
-    "condition",
-    "microns_per_unit",
-)
+SHEET_SCHEMA = read_yaml(SCHEMAS / "samples.schema.yaml")
+_COLUMNS = SHEET_SCHEMA["properties"]
+_LIKE_NOTES = ("section", "regions", "pair")  # "sections" may well be a column of the user's own
 
 
 @dataclass(frozen=True)
@@ -43,17 +35,14 @@ class Sample:
     gene_map: Path | None
     gene_sets: Path | None
     n_regions: int | None
-    condition: str | None
-    section: str | None
     regions: Path | str | None  # likewise
     microns_per_unit: float | None
-    polarity: str | None
     cells: Mapping[str, str]  # the whole row, with the user's own columns
 
     @property
     def source(self) -> str:
         name = "simulated" if self.path.is_relative_to("results/simulated") else self.path.name
-        return f"{name}, section {self.section}" if self.section else name
+        return f"{name}, section {section}" if (section := self.cells.get("section")) else name
 
     @property
     def region_files(self) -> list[Path]:
@@ -70,7 +59,6 @@ class Sample:
 class Sheet:
     samples: dict[str, Sample]
     problems: list[str]
-    refused: list[str]  # the names in the rows with problems
 
 
 def tracked_files(path: Path) -> list[Path]:
@@ -86,17 +74,16 @@ def tracked_files(path: Path) -> list[Path]:
 
 
 def read_sheet(path: Path) -> Sheet:
-    schema = load_schema("samples")
-    table = open_table(path, schema["properties"])
+    table = open_table(path, _COLUMNS)
     keys = table.keys
-    if missing := [column for column in schema["required"] if column not in keys]:
+    if missing := [column for column in SHEET_SCHEMA["required"] if column not in keys]:
         raise InputError(f"{path} has no column {missing[0]!r} (its header reads {examples(table.header, 8)})")
     for key in filter(None, keys):
-        if key in schema["properties"] and keys.count(key) > 1:
+        if key in _COLUMNS and keys.count(key) > 1:
             raise InputError(f"{path} repeats the column {key!r}")
         # Columns of notes are welcome, but a misspelt one would be ignored in silence.
-        absent = [name for name in _OFTEN_MISSPELT if name not in keys and abs(len(name) - len(key)) < 2]
-        if key not in schema["properties"] and (near := get_close_matches(key, absent, 1, 0.83)):
+        absent = [name for name in _COLUMNS if name not in (*keys, *_LIKE_NOTES) and abs(len(name) - len(key)) < 2]
+        if key not in _COLUMNS and (near := get_close_matches(key, absent, 1, 0.83)):
             raise InputError(f"{path} has an unknown column {key!r}; did you mean {near[0]!r}?")
     rows = {
         line: {key: cell for key, cell in zip(keys, cells, strict=True) if cell and key} for line, cells in table.rows()
@@ -116,12 +103,10 @@ def read_sheet(path: Path) -> Sheet:
         try:
             if name and uses[_folder_name(name)] > 1:
                 raise InputError(f"the name is repeated in {path}")
-            samples[name] = _sample(row, Draft202012Validator(schema), path.parent)
+            samples[name] = _sample(row, path.parent)
         except InputError as error:
             problems.append(f"sample {name!r}: {error}" if name else f"{path}, line {line}: {error}")
-    names = (row.get("sample", "") for row in rows.values())
-    refused = [name for name in names if name and name not in samples and not UNSAFE_IN_NAMES.search(name)]
-    return Sheet(samples, list(dict.fromkeys(problems)), refused)
+    return Sheet(samples, list(dict.fromkeys(problems)))
 
 
 def _folder_name(name: str) -> str:
@@ -129,7 +114,7 @@ def _folder_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _sample(row: dict[str, str], validator: Draft202012Validator, folder: Path) -> Sample:
+def _sample(row: dict[str, str], folder: Path) -> Sample:
     # R writes NA for an empty cell. A sample or a condition may really have that name.
     row = {
         key: cell
@@ -138,7 +123,7 @@ def _sample(row: dict[str, str], validator: Draft202012Validator, folder: Path) 
     }
     if "modality" in row:
         row["modality"] = row["modality"].lower()
-    if error := best_match(validator.iter_errors(row)):
+    if error := best_match(Draft202012Validator(SHEET_SCHEMA).iter_errors(row)):
         if not error.path:
             raise InputError(error.message.replace("is a required property", "is empty"))
         raise InputError(f"{error.path[0]} is {error.instance!r}, but must be {error.schema['description']}")
@@ -167,11 +152,8 @@ def _sample(row: dict[str, str], validator: Draft202012Validator, folder: Path) 
         file("gene_map"),
         file("gene_sets"),
         int(re.split("[.,]", row["n_regions"])[0]) if "n_regions" in row else None,
-        row.get("condition"),
-        row.get("section"),
         file_or_column("regions"),
         float(row["microns_per_unit"].replace(",", ".")) if "microns_per_unit" in row else None,
-        row.get("polarity"),
         row,
     )
     for needed in (*sample.files, *sample.region_files, *filter(None, [sample.gene_sets])):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from regionwise.arrays import Array, Sparse, blocks
+from regionwise.core.arrays import Array, Sparse, blocks
 from regionwise.simulate.slides import Programmes, draw_counts, gene_programmes, region_weights
 
 _PITCH = 12.0  # micrometres

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import fft, linalg
 from scipy.spatial.distance import cdist
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError
-from regionwise.limits import MAX_CHOLESKY_PIXELS
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
+from regionwise.core.limits import MAX_CHOLESKY_PIXELS
 from regionwise.simulate.slides import square_lattice
 from regionwise.spatial.covariance import Covariance
 

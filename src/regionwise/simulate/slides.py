@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse, special
 from scipy.spatial.distance import cdist
 
-from regionwise.arrays import Array, Sparse, blocks
+from regionwise.core.arrays import Array, Sparse, blocks
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.io.imzml_writer import write_imzml
 from regionwise.simulate.fields import gaussian_field
 from regionwise.simulate.slides import region_weights, square_lattice

@@ -10,7 +10,7 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
-from regionwise.arrays import Array, Sparse
+from regionwise.core.arrays import Array, Sparse
 from regionwise.io.tsv import write_tsv
 from regionwise.simulate.slides import (
     SimulatedSlide,

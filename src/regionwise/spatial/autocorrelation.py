@@ -3,8 +3,18 @@
 import numpy as np
 from scipy import sparse
 
-from regionwise.arrays import BLOCK_VALUES, Array, Sparse, blocks, row_blocks, row_view, scale_rows, totals, with_data
-from regionwise.parallel import each
+from regionwise.core.arrays import (
+    BLOCK_VALUES,
+    Array,
+    Sparse,
+    blocks,
+    row_blocks,
+    row_view,
+    scale_rows,
+    totals,
+    with_data,
+)
+from regionwise.core.parallel import each
 from regionwise.spatial.neighbours import edges
 
 _IN_CACHE = 8

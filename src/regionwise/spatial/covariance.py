@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 # Correlation at a distance in ranges. The last two never reach zero: their range is where they fall to 5%.
 CORRELATIONS: dict[str, Callable[[Array], Array]] = {

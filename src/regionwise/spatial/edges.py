@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from regionwise.arrays import Array, Sparse, row_blocks, row_view
-from regionwise.parallel import each, threads
+from regionwise.core.arrays import Array, Sparse, row_blocks, row_view
+from regionwise.core.parallel import each, threads
 from regionwise.spatial.tiles import centres, pitch, tiles
 
 _MOST_QUERIES = 50_000

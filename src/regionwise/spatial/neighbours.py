@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from regionwise.arrays import Array, Sparse, blocks, row_blocks, row_view, stacked
-from regionwise.parallel import each
+from regionwise.core.arrays import Array, Sparse, blocks, row_blocks, row_view, stacked
+from regionwise.core.parallel import each
 from regionwise.spatial.tiles import in_windows
 
 SCATTERED_NEIGHBOURS = 6

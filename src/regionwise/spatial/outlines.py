@@ -5,8 +5,8 @@ from contourpy import FillType, contour_generator
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from regionwise.arrays import Array
-from regionwise.parallel import each, threads
+from regionwise.core.arrays import Array
+from regionwise.core.parallel import each, threads
 from regionwise.spatial.neighbours import find_lattice
 from regionwise.spatial.tiles import pitch
 

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from regionwise.arrays import Array, Sparse, blocks, product, row_view
-from regionwise.parallel import each
+from regionwise.core.arrays import Array, Sparse, blocks, product, row_view
+from regionwise.core.parallel import each
 
 STRENGTHS = 2.0 ** np.arange(-5, 5)
 _ACCURACY = 1e-3

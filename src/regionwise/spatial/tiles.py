@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 EDGE_OFFSET = 0.013  # of a tile. It is odd, to keep a lattice's points off the tiles' edges
 _PROBES = 2_000

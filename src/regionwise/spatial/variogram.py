@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.optimize import least_squares
 from scipy.spatial import KDTree
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.spatial.covariance import Covariance
 from regionwise.spatial.neighbours import find_lattice
 

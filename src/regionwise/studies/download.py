@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pooch
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 
 
 def matches(path: Path, checksum: str) -> bool:

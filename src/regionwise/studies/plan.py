@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from regionwise import denoise, reduce, regions
-from regionwise.home import ROOT
-from regionwise.runner.code_hash import code_hash
+from regionwise.core.home import ROOT
 from regionwise.runner.project import Project
 from regionwise.runner.sheet import read_sheet
 from regionwise.studies.benchmarks.plan import PEERS, named_samples
@@ -37,10 +36,6 @@ DRAWN_BY = {
 
 def figure_module(wildcards: Any) -> str:
     return f"regionwise.studies.{DRAWN_BY[wildcards.figure]}"
-
-
-def figure_code(wildcards: Any) -> str:
-    return code_hash("studies/draw_figure.py", figure_module(wildcards))
 
 
 def figure_options(wildcards: Any) -> dict[str, Any]:
@@ -131,7 +126,9 @@ class Papers:
             "mist_fig5": "; Allen Brain Atlas",
             "msi_fig3": " in A; simulated in B",
         }
-        return self._project.data_note(samples) + addition.get(wildcards.figure, "")
+        return "; ".join(f"{name} ({self._project.samples[name].source})" for name in samples) + addition.get(
+            wildcards.figure, ""
+        )
 
     def claim_tables(self, wildcards: Any) -> dict[str, Any]:
         """Claims are checked for the figures that the configuration asks for."""

@@ -1,32 +1,33 @@
-# Every analysis in regionwise.analyses, in one job. Each modality has its own tables, and so its own rule.
+# Every analysis in regionwise.analyses, in one job.
 
-for modality in layout.MODALITIES:
+for kind, layout in LAYOUTS.items():
 
     rule:
         name:
-            f"annotate_{modality}"
+            f"annotate_{kind}"
         input:
             unpack(each(PROJECT.analysis_files)),
-            prepared="results/work/{sample}/prepared.h5ad",
-            tables=layout.tables("regions"),
-            additions=["results/work/{sample}/regions.h5"],
+            prepared=layout.prepared,
+            sidecars=[f"{layout.work}regions.h5"],
+            regions=layout.editable,
         output:
-            tables=layout.tables(*analyses.tables_made(modality)),
-            additions="results/work/{sample}/analyses.h5",
+            tables=layout.tables(*layout.pipeline.tables),
+            sidecar=f"{layout.work}analyses.h5",
         log:
-            "results/logs/samples/{sample}/annotate.log",
+            f"{layout.logs}/annotate.log",
         benchmark:
-            "results/logs/samples/{sample}/annotate.tsv"
+            f"{layout.logs}/annotate.tsv"
         wildcard_constraints:
-            sample=one_of(PROJECT.names(modality)),
+            sample=one_of(PROJECT.names(kind)),
         conda:
-            CORE_ENV
+            environment("annotate")
         threads: by_size
         resources:
             mem_mb=growing(1500, 3),
             runtime=growing(15, 0.02),
         params:
             settings=each(PROJECT.analysis_settings),
-            code=each(PROJECT.analysis_code),
+            content=each(lambda sample: list(map(fingerprint, PROJECT.analysis_files(sample).values()))),
+            code=code("samples/annotate.py", "analyses/*.py"),
         script:
             "../../../scripts/samples/annotate.py"

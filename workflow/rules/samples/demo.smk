@@ -9,7 +9,7 @@ rule simulate_visium:
     log:
         "results/logs/simulate_visium.log",
     conda:
-        CORE_ENV
+        environment("core")
     resources:
         mem_mb=growing(1000),
         runtime=growing(5),
@@ -27,7 +27,7 @@ rule simulate_msi:
     log:
         "results/logs/simulate_msi.log",
     conda:
-        CORE_ENV
+        environment("core")
     resources:
         mem_mb=growing(1000),
         runtime=growing(5),

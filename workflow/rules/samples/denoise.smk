@@ -1,11 +1,13 @@
 # A model of the counts, or denoised values.
 
+IMPUTE_THREADS = getattr(denoise.METHODS.get(SETTINGS["impute"]["method"]), "threads", 1)
+
 
 rule impute:
     input:
-        prepared="results/work/{sample}/prepared.h5ad",
-        tables=layout.tables("regions"),
-        additions=["results/work/{sample}/regions.h5"],
+        prepared=SAMPLE.prepared,
+        sidecars=[f"{SAMPLE.work}regions.h5"],
+        regions=SAMPLE.editable,
     output:
         "results/work/{sample}/denoised.h5",
     log:
@@ -13,14 +15,14 @@ rule impute:
     benchmark:
         "results/logs/samples/{sample}/impute.tsv"
     conda:
-        CORE_ENV
-    threads: lambda wildcards, input: max(PROJECT.impute_threads, by_size(wildcards, input))
+        environment("core" if SETTINGS["impute"]["method"] == "counts" else "scanpy")
+    threads: lambda wildcards, input: max(IMPUTE_THREADS, by_size(wildcards, input))
     resources:
         mem_mb=growing(2000, 20),
         runtime=growing(30, 2),
     params:
         settings=each(PROJECT.impute_settings),
         seed=SEED,
-        code=each(PROJECT.impute_code),
+        code=code("samples/impute.py"),
     script:
         "../../../scripts/samples/impute.py"

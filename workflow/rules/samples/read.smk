@@ -9,7 +9,7 @@ rule refuse_rows:
         "results/logs/refuse_rows.log",
     localrule: True
     conda:
-        CORE_ENV
+        environment("core")
     resources:
         mem_mb=growing(200),
         runtime=growing(1),
@@ -30,13 +30,14 @@ rule read:
     benchmark:
         "results/logs/samples/{sample}/read.tsv"
     conda:
-        CORE_ENV
+        environment("core")
     resources:
         mem_mb=growing(1500, 4),
         runtime=growing(10, 0.02),
     params:
         options=each(PROJECT.read_options),
-        code=each(PROJECT.read_code),
+        content=each(lambda sample: fingerprint(sample.files)),
+        code=code("samples/read.py"),
     script:
         "../../../scripts/samples/read.py"
 
@@ -52,7 +53,7 @@ rule preprocess:
     benchmark:
         "results/logs/samples/{sample}/preprocess.tsv"
     conda:
-        CORE_ENV
+        environment("core")
     threads: by_size
     resources:
         mem_mb=growing(1000, 6),
@@ -62,3 +63,24 @@ rule preprocess:
         code=code("samples/preprocess.py"),
     script:
         "../../../scripts/samples/preprocess.py"
+
+
+rule concatenate_samples:
+    input:
+        [PROJECT.layout(sample).prepared for sample in PROJECT.members(None)],
+    output:
+        JOINT.prepared,
+    log:
+        f"{JOINT.logs}/concatenate.log",
+    benchmark:
+        f"{JOINT.logs}/concatenate.tsv"
+    conda:
+        environment("core")
+    resources:
+        mem_mb=growing(1000, 4),
+        runtime=growing(10, 0.01),
+    params:
+        samples=[sample.name for sample in PROJECT.members(None)],
+        code=code("samples/concatenate.py"),
+    script:
+        "../../../scripts/samples/concatenate.py"

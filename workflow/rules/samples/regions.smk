@@ -1,29 +1,35 @@
-# The table of regions, which every later stage reads.
+# The regions, which later stages take from the sidecar.
 
+for name, layout in {"detect_regions": SAMPLE, "joint_regions": JOINT}.items():
 
-rule detect_regions:
-    input:
-        prepared="results/work/{sample}/prepared.h5ad",
-        qc="results/samples/{sample}/qc.tsv",
-        own=each(lambda sample: sample.region_files),
-    output:
-        additions="results/work/{sample}/regions.h5",
-        regions="results/samples/{sample}/regions.tsv",
-        alternatives="results/samples/{sample}/region_alternatives.tsv",
-        search="results/samples/{sample}/region_search.tsv",
-    log:
-        "results/logs/samples/{sample}/detect_regions.log",
-    benchmark:
-        "results/logs/samples/{sample}/detect_regions.tsv"
-    conda:
-        CORE_ENV
-    threads: by_size
-    resources:
-        mem_mb=growing(1500, 4),
-        runtime=growing(15, 0.05),
-    params:
-        settings=each(PROJECT.region_settings),
-        own=each(lambda sample: str(sample.regions or "")),
-        code=each(PROJECT.region_code),
-    script:
-        "../../../scripts/samples/detect_regions.py"
+    rule:
+        name:
+            name
+        input:
+            prepared=layout.prepared,
+            qc=each(PROJECT.qc_tables),
+            own=each(lambda sample: sample.region_files if sample else []),
+        output:
+            tables=layout.tables("regions", "region_alternatives", "region_search"),
+            sidecar=f"{layout.work}regions.h5",
+        log:
+            f"{layout.logs}/detect_regions.log",
+        benchmark:
+            f"{layout.logs}/detect_regions.tsv"
+        conda:
+            each(
+                lambda sample: environment(
+                    "core" if PROJECT.region_settings(sample)["method"] == "domains" else "scanpy"
+                )
+            )
+        threads: by_size
+        resources:
+            mem_mb=growing(1500, 4),
+            runtime=growing(15, 0.05),
+        params:
+            settings=each(PROJECT.region_settings),
+            own=each(lambda sample: str(sample and sample.regions or "")),
+            content=each(lambda sample: sample and fingerprint(sample.region_files)),
+            code=code("samples/detect_regions.py"),
+        script:
+            "../../../scripts/samples/detect_regions.py"

@@ -1,67 +1,63 @@
-# What people open: a page per sample, an index of them, and exports for other tools.
+# What people open: a page for each sample and for the joint run, an index of them, and exports for other tools.
 
-FINISHED = [file for name, sample in SAMPLES.items() for file in layout.finished(name, [sample.modality])]
-IN_SAMPLES = {"category": "Samples", "subcategory": "{sample}"}
-
-for modality in layout.MODALITIES:
+for kind, layout in LAYOUTS.items():
+    place = {"category": "Joint run"} if layout is JOINT else {"category": "Samples", "subcategory": "{sample}"}
 
     rule:
         name:
-            f"report_{modality}"
+            f"report_{kind}"
         input:
-            prepared="results/work/{sample}/prepared.h5ad",
-            tables=layout.tables("regions", *analyses.tables_made(modality), "qc", "region_search"),
-            additions=each(PROJECT.additions),
+            prepared=layout.prepared,
+            sidecars=each(PROJECT.sidecars),
+            regions=layout.editable,
+            qc=each(PROJECT.qc_tables),
+            tables=layout.tables(*layout.pipeline.tables),
         output:
             [
-                report(png, caption="../../report/sample_figure.rst", labels={"figure": name}, **IN_SAMPLES)
-                for name, png in layout.figures(modality, "png").items()
+                report(png, caption="../../report/sample_figure.rst", labels={"figure": name}, **place)
+                for name, png in layout.figures("png").items()
             ],
-            list(layout.figures(modality, "pdf").values()),
-            **layout.exports(),
-            page=report(
-                "results/samples/{sample}/report.html",
-                caption="../../report/sample_report.rst",
-                labels={"figure": "report"},
-                **IN_SAMPLES,
-            ),
-            summary=layout.summary(),
+            list(layout.figures("pdf").values()),
+            layout.exports,
+            page=report(layout.page, caption="../../report/sample_report.rst", labels={"figure": "report"}, **place),
+            summary=layout.summary,
         log:
-            "results/logs/samples/{sample}/report.log",
+            f"{layout.logs}/report.log",
         benchmark:
-            "results/logs/samples/{sample}/report.tsv"
+            f"{layout.logs}/report.tsv"
         wildcard_constraints:
-            sample=one_of(PROJECT.names(modality)),
+            sample=one_of(PROJECT.names(kind)),
         conda:
-            CORE_ENV
+            environment("report")
         threads: by_size
         resources:
             mem_mb=growing(2500, 4),
             runtime=growing(15, 0.05),
         params:
             settings=each(PROJECT.all_settings),
-            source=each(lambda sample: sample.source),
-            captions={name: figure.label for name, figure in analyses.figures_drawn(modality).items()},
-            code=each(PROJECT.report_code),
+            source=each(PROJECT.source),
+            captions={name: figure.label for name, figure in layout.pipeline.figures.items()},
+            code=code("samples/write_report.py", "analyses/*.py", "plot/*.py", "report/*.py", "report/templates/**/*.*"),
         script:
             "../../../scripts/samples/write_report.py"
 
 
 rule write_index:
     input:
-        list(map(layout.summary, SAMPLES)),
+        summaries=[PROJECT.layout(sample).summary for sample in SAMPLES.values()],
+        joint=[JOINT.page] if HAS_JOINT else [],
     output:
         "results/index.html",
     log:
         "results/logs/index.log",
     localrule: True
     conda:
-        CORE_ENV
+        environment("report")
     resources:
         mem_mb=growing(500),
         runtime=growing(5),
     params:
         problems=PROJECT.sheet.problems,
-        code=code("samples/write_index.py"),
+        code=code("samples/write_index.py", "report/pages.py", "report/templates/*.*"),
     script:
         "../../../scripts/samples/write_index.py"

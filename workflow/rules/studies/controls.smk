@@ -10,14 +10,14 @@ rule probe_domains:
     log:
         "results/logs/samples/{sample}/probe_domains.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(2000, 4),
         runtime=growing(30, 0.2),
     params:
         seeds=BENCHMARKS.seeds,
         ignored=BENCHMARKS.settings["ignored_labels"],
-        code=code("studies/probe_domains.py"),
+        code=code("studies/probe_domains.py", SCORING),
     script:
         "../../../scripts/studies/probe_domains.py"
 
@@ -30,13 +30,13 @@ rule run_controls:
     log:
         "results/logs/controls.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1500),
         runtime=growing(20),
     params:
         seed=SEED,
-        code=code("studies/run_controls.py"),
+        code=code("studies/run_controls.py", SCORING),
     script:
         "../../../scripts/studies/run_controls.py"
 
@@ -49,7 +49,7 @@ rule score_joint_runs:
     log:
         "results/logs/score_joint_runs.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(2000, 4),
         runtime=growing(30, 0.2),
@@ -57,6 +57,6 @@ rule score_joint_runs:
         groups=BENCHMARKS.settings["joint"],
         ignored=BENCHMARKS.settings["ignored_labels"],
         seed=SEED,
-        code=code("studies/score_joint_runs.py"),
+        code=code("studies/score_joint_runs.py", SCORING),
     script:
         "../../../scripts/studies/score_joint_runs.py"

@@ -12,7 +12,7 @@ rule score_denoiser:
     wildcard_constraints:
         method=one_of(benchmark_plan.DENOISING_BATCHES),
     conda:
-        CORE_ENV
+        STUDY_ENV
     threads: lambda wildcards: max(denoise.METHODS[name].threads for name in BENCHMARKS.denoisers(wildcards))
     resources:
         mem_mb=growing(2000, 30),
@@ -21,12 +21,12 @@ rule score_denoiser:
         seed=SEED,
         pairs=BENCHMARKS.pairs,
         methods=BENCHMARKS.denoisers,
-        code=BENCHMARKS.denoiser_code,
+        code=code("studies/score_denoiser.py", SCORING),
     script:
         "../../../scripts/studies/score_denoiser.py"
 
 
-rule export_problems:
+checkpoint export_problems:
     input:
         "results/work/{sample}/raw.h5ad",
     output:
@@ -34,25 +34,26 @@ rule export_problems:
     log:
         "results/logs/samples/{sample}/{test}/export.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1500, 10),
         runtime=growing(10),
     params:
         seed=SEED,
         pairs=BENCHMARKS.pairs,
-        code=lambda wildcards: benchmark_plan.denoising_code("export_problems.py", wildcards.test),
+        code=code("studies/export_problems.py", SCORING),
     script:
         "../../../scripts/studies/export_problems.py"
 
 
 rule run_denoising_peer:
+    """It depends on the content of its problem, which is in the name of its output, and on its own script."""
     input:
-        "results/work/{sample}/{test}/problems",
+        ancient("results/work/{sample}/{test}/problems"),
     output:
-        temp("results/work/{sample}/{test}/{method}.{problem}.f32"),
+        "results/work/{sample}/{test}/{method}.{problem}.{content}.f32",
     log:
-        "results/logs/samples/{sample}/{test}/{method}.{problem}.log",
+        "results/logs/samples/{sample}/{test}/{method}.{problem}.{content}.log",
     conda:
         benchmark_plan.peer_environment
     threads: lambda wildcards: 8 if wildcards.method == "saver" else 1
@@ -70,7 +71,9 @@ rule run_denoising_peer:
 rule score_denoising_peer:
     input:
         raw="results/work/{sample}/raw.h5ad",
-        solutions=benchmark_plan.peer_solutions,
+        solutions=lambda wildcards: benchmark_plan.peer_solutions(
+            wildcards, checkpoints.export_problems.get(sample=wildcards.sample, test=wildcards.test).output[0]
+        ),
     output:
         summary="results/work/{sample}/{test}/{method}.tsv",
         details="results/work/{sample}/{test}/{method}.details.tsv",
@@ -79,14 +82,14 @@ rule score_denoising_peer:
     wildcard_constraints:
         method=one_of(benchmarks.DENOISING_PEERS),
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1500, 4),
         runtime=growing(10),
     params:
         seed=SEED,
         pairs=BENCHMARKS.pairs,
-        code=lambda wildcards: benchmark_plan.denoising_code("score_denoising_peer.py", wildcards.test),
+        code=code("studies/score_denoising_peer.py", SCORING),
     script:
         "../../../scripts/studies/score_denoising_peer.py"
 
@@ -100,11 +103,11 @@ rule gather_denoising:
     log:
         "results/logs/samples/{sample}/{test}/gather.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(500, 10),
         runtime=growing(10),
     params:
-        code=code("studies/concatenate.py"),
+        code=code("studies/concatenate.py", SCORING),
     script:
         "../../../scripts/studies/concatenate.py"

@@ -13,7 +13,7 @@ rule download:
         file=one_of(name for name in REGISTRY if name not in TO_CONVERT),
     localrule: True
     conda:
-        CORE_ENV
+        environment("download")
     resources:
         mem_mb=growing(300),
         runtime=growing(120),
@@ -34,12 +34,12 @@ rule convert:
     wildcard_constraints:
         file=one_of(TO_CONVERT),
     conda:
-        "../../../envs/convert.yaml"
+        environment("convert")
     resources:
         mem_mb=growing(3000),
         runtime=growing(10),
     params:
-        code=lambda wildcards: code_hash("studies/convert.py", conversions.CONVERSIONS[wildcards.file].module),
+        code=code("studies/convert.py", "studies/conversions/*.py"),
     script:
         "../../../scripts/studies/convert.py"
 
@@ -53,7 +53,7 @@ rule unpack_visium:
     log:
         "results/logs/download/visium/{id}.log",
     conda:
-        CORE_ENV
+        environment("core")
     resources:
         mem_mb=growing(300),
         runtime=growing(10),
@@ -76,7 +76,7 @@ rule split_labels:
     log:
         "results/logs/download/labels/{section}.log",
     conda:
-        CORE_ENV
+        environment("core")
     resources:
         mem_mb=growing(500),
         runtime=growing(10),

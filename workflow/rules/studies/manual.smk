@@ -11,13 +11,13 @@ rule write_table:
     wildcard_constraints:
         table=one_of(manual.TABLES),
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1000, 5),
         runtime=growing(10),
     params:
         samples=lambda wildcards: manual_plan.samples(PROJECT, wildcards.table),
-        code=manual_plan.table_code,
+        code=code("studies/write_table.py", "studies/manual/*.py", "resources/published_holdout.tsv"),
     script:
         "../../../scripts/studies/write_table.py"
 
@@ -30,7 +30,7 @@ rule manual:
         "results/logs/manual.log",
     localrule: True
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(500),
         runtime=growing(5),

@@ -11,12 +11,12 @@ rule summarise_holdout:
     log:
         "results/logs/paper/summarise_holdout.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1000, 10),
         runtime=growing(10),
     params:
-        code=code("studies/summarise_holdout.py"),
+        code=code("studies/summarise_holdout.py", MIST, SCORING),
     script:
         "../../../scripts/studies/summarise_holdout.py"
 
@@ -29,7 +29,7 @@ rule holdout_example:
     log:
         "results/logs/samples/{sample}/holdout_example.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     threads: 8
     resources:
         mem_mb=growing(2000, 20),
@@ -37,7 +37,7 @@ rule holdout_example:
     params:
         gene=PAPERS.settings["mist_fig3"]["gene"],
         seed=SEED,
-        code=benchmark_plan.denoising_code("holdout_example.py", "holdout", "mist"),
+        code=code("studies/holdout_example.py", MIST, SCORING),
     script:
         "../../../scripts/studies/holdout_example.py"
 
@@ -53,7 +53,7 @@ rule compare_cortices:
     log:
         "results/logs/paper/compare_cortices.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(2000, 5),
         runtime=growing(20),
@@ -61,7 +61,7 @@ rule compare_cortices:
         cortex=PAPERS.settings["mist_fig4"]["cortex"],
         genes=PAPERS.settings["mist_fig4"]["genes"],
         seed=SEED,
-        code=code("studies/compare_cortices.py"),
+        code=code("studies/compare_cortices.py", MIST, SCORING),
     script:
         "../../../scripts/studies/compare_cortices.py"
 
@@ -76,12 +76,12 @@ rule correlate_pairs:
     log:
         "results/logs/paper/correlate_pairs.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1000, 2),
         runtime=growing(10),
     params:
         pairs=PAPERS.settings["mist_fig5"]["pairs"],
-        code=code("studies/correlate_pairs.py", files=("resources/allen_brain_atlas.tsv",)),
+        code=code("studies/correlate_pairs.py", MIST, SCORING, "resources/allen_brain_atlas.tsv"),
     script:
         "../../../scripts/studies/correlate_pairs.py"

@@ -11,14 +11,15 @@ rule prepare_variant:
     wildcard_constraints:
         variant=one_of(msi_plan.VARIANTS),
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1500, 5),
         runtime=growing(15, 0.02),
     params:
         options=STUDY.variant_options,
         settings=STUDY.variant_filters,
-        code=each(lambda sample: PROJECT.read_code(sample, "studies/prepare_variant.py")),
+        content=each(lambda sample: fingerprint(sample.files)),
+        code=code("studies/prepare_variant.py", MSI),
     script:
         "../../../scripts/studies/prepare_variant.py"
 
@@ -32,7 +33,7 @@ rule segment_image:
     log:
         "results/logs/samples/{sample}/{variant}/{space}_{n_regions}.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(2000, 3),
         runtime=growing(60, 0.2),
@@ -42,6 +43,6 @@ rule segment_image:
         with_curves=lambda wildcards: msi_plan.has_curves(wildcards.variant, wildcards.space),
         settings=lambda wildcards: STUDY.settings_of(msi_plan.space_methods(wildcards)),
         seed=SEED,
-        code=msi_plan.segment_code,
+        code=code("studies/segment_image.py", MSI),
     script:
         "../../../scripts/studies/segment_image.py"

@@ -4,20 +4,21 @@
 rule select_features:
     input:
         prepared="results/work/{sample}/prepared.h5ad",
-        tables=layout.tables("regions", "markers"),
-        additions=["results/work/{sample}/regions.h5"],
+        sidecars=[f"{SAMPLE.work}regions.h5"],
+        regions=SAMPLE.editable,
+        markers=SAMPLE.tables("markers"),
     output:
         "results/work/{sample}/shown.h5ad",
     log:
         "results/logs/samples/{sample}/select_features.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1000, 2),
         runtime=growing(10),
     params:
         chosen=PAPERS.shown,
-        code=code("studies/select_features.py"),
+        code=code("studies/select_features.py", "analyses/shown.py"),
     script:
         "../../../scripts/studies/select_features.py"
 
@@ -38,7 +39,7 @@ rule draw_paper_figure:
     wildcard_constraints:
         figure=one_of(paper_plan.DRAWN_BY),
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1500, 5),
         runtime=growing(10),
@@ -46,7 +47,7 @@ rule draw_paper_figure:
         module=paper_plan.figure_module,
         data=PAPERS.data_note,
         options=paper_plan.figure_options,
-        code=paper_plan.figure_code,
+        code=code("studies/draw_figure.py", MIST, MSI, "studies/*/figures/*.py", "plot/*.py"),
     script:
         "../../../scripts/studies/draw_figure.py"
 
@@ -71,7 +72,7 @@ rule reproduction:
     log:
         "results/logs/paper/reproduction.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1000, 5),
         runtime=growing(10),
@@ -79,6 +80,13 @@ rule reproduction:
         samples=PAPERS.claim_samples,
         originals=PAPERS.originals,
         is_own_design=PAPERS.has_the_papers_design,
-        code=code("studies/check_claims.py", files=("resources/claims.tsv", "resources/published_holdout.tsv")),
+        code=code(
+            "studies/check_claims.py",
+            MIST,
+            MSI,
+            "studies/reproduction.py",
+            "resources/claims.tsv",
+            "resources/published_holdout.tsv",
+        ),
     script:
         "../../../scripts/studies/check_claims.py"

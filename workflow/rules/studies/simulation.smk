@@ -7,7 +7,7 @@ rule run_study_batch:
     log:
         "results/logs/simulation/{part}/{clusters}/{replicate}_{batch}.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1500),
         runtime=growing(10 + 2 * STUDY.settings["batch_size"]),
@@ -17,7 +17,7 @@ rule run_study_batch:
         settings=lambda wildcards: STUDY.settings_of(msi_plan.study_methods(wildcards)),
         design=STUDY.settings["design"],
         seed=SEED,
-        code=msi_plan.study_code,
+        code=code("studies/run_study_batch.py", MSI),
     script:
         "../../../scripts/studies/run_study_batch.py"
 
@@ -31,12 +31,12 @@ rule gather_study:
     log:
         "results/logs/simulation/gather.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1000, 20),
         runtime=growing(10),
     params:
-        code=code("studies/gather_study.py"),
+        code=code("studies/gather_study.py", MSI),
     script:
         "../../../scripts/studies/gather_study.py"
 
@@ -47,14 +47,14 @@ rule simulate_examples:
     log:
         "results/logs/simulation/examples.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(1500),
         runtime=growing(10),
     params:
         design=STUDY.settings["design"],
         seed=SEED,
-        code=code("studies/simulate_examples.py"),
+        code=code("studies/simulate_examples.py", MSI),
     script:
         "../../../scripts/studies/simulate_examples.py"
 

@@ -12,12 +12,12 @@ rule simulate_large:
         spots="[0-9]+",
         kind="spots|deep|bins|cells",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=lambda wildcards: 2000 + int(wildcards.spots) // (1000 if wildcards.kind == "bins" else 100),
         runtime=growing(30),
     params:
-        code=code("studies/simulate_large.py"),
+        code=code("studies/simulate_large.py", SCORING, MIST, MSI),
     script:
         "../../../scripts/studies/simulate_large.py"
 
@@ -34,12 +34,12 @@ rule simulate_large_image:
         rows="[0-9]+",
         n_ions="[0-9]+",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(2000),
         runtime=growing(30),
     params:
-        code=code("studies/simulate_large_image.py"),
+        code=code("studies/simulate_large_image.py", SCORING, MIST, MSI),
     script:
         "../../../scripts/studies/simulate_large_image.py"
 
@@ -53,13 +53,13 @@ rule time_solver:
     log:
         "results/logs/samples/{sample}/time_solver.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(2000, 6),
         runtime=growing(20),
     params:
         spots=120,
-        code=code("studies/time_solver.py"),
+        code=code("studies/time_solver.py", SCORING, MIST, MSI),
     script:
         "../../../scripts/studies/time_solver.py"
 
@@ -75,12 +75,12 @@ rule study_benchmark:
     log:
         "results/logs/simulation/speed.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(2000),
         runtime=growing(20),
     params:
-        code=msi_plan.speed_code,
+        code=code("studies/time_study.py", SCORING, MIST, MSI),
     script:
         "../../../scripts/studies/time_study.py"
 
@@ -94,13 +94,13 @@ rule scale_benchmark:
     log:
         "results/logs/scale.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     resources:
         mem_mb=growing(500),
         runtime=growing(10),
     params:
         samples=[[name, str(sample.path)] for name, sample in SAMPLES.items()],
-        code=code("studies/gather_usage.py"),
+        code=code("studies/gather_usage.py", SCORING, MIST, MSI),
     script:
         "../../../scripts/studies/gather_usage.py"
 
@@ -114,14 +114,14 @@ rule time_threads:
     log:
         "results/logs/samples/{sample}/time_threads.log",
     conda:
-        CORE_ENV
+        STUDY_ENV
     threads: workflow.cores
     resources:
         mem_mb=growing(2000, 6),
         runtime=growing(30, 0.1),
     params:
         seed=SEED,
-        code=code("studies/time_threads.py", regions.METHODS["domains"].module, denoise.METHODS["counts"].module),
+        code=code("studies/time_threads.py", SCORING, MIST, MSI),
     script:
         "../../../scripts/studies/time_threads.py"
 
@@ -135,37 +135,29 @@ rule time_page:
     log:
         "results/logs/samples/{sample}/time_page.log",
     conda:
-        "../../../envs/browser.yaml"
+        environment("browser")
     threads: workflow.cores
     resources:
         mem_mb=growing(3000),
         runtime=growing(10),
     params:
-        code=code("studies/time_page.py"),
+        code=code("studies/time_page.py", SCORING, MIST, MSI),
     script:
         "../../../scripts/studies/time_page.py"
 
 
-rule cost_benchmark:
-    """The CPU time of a whole run on the sheet's samples, beside that of an earlier commit."""
-    input:
-        [file for sample in SAMPLES.values() for file in sample.files],
-        gene_sets=PROJECT.shared_files["gene_sets"],
+rule library_benchmark:
+    """Each computation that is written here though a library offers it, beside that library."""
     output:
-        "results/benchmarks/cost.tsv",
+        "results/benchmarks/libraries.tsv",
     log:
-        "results/logs/cost.log",
-    localrule: True
+        "results/logs/libraries.log",
     conda:
-        CORE_ENV
-    threads: workflow.cores
+        environment("libraries")
     resources:
         mem_mb=growing(4000),
-        runtime=growing(60),
+        runtime=growing(30),
     params:
-        samples=[[name, str(sample.path), sample.modality] for name, sample in SAMPLES.items()],
-        baseline=BENCHMARKS.settings["baseline"],
-        python=sys.executable,  # a rule's own environment has no Snakemake
-        code=BENCHMARKS.cost_code,
+        code=code("studies/time_libraries.py", SCORING, MSI),
     script:
-        "../../../scripts/studies/time_runs.py"
+        "../../../scripts/studies/time_libraries.py"

@@ -24,8 +24,8 @@ from regionwise.annotate.identities.images import Peaks
 from regionwise.annotate.identities.listing import grouped, named
 from regionwise.annotate.identities.masses import MassFit, can_form, fit_masses
 from regionwise.annotate.isotopes import PER_DALTON
-from regionwise.arrays import Array, totals
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array, totals
+from regionwise.core.errors import InputError
 
 __all__ = ["ADDUCTS", "Identities", "Peaks", "UnknownPolarityError", "grouped", "identify", "notation"]
 

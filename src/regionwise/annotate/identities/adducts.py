@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from molmass import ELECTRON, ELEMENTS, Formula
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 # What is added and what is lost. Each makes one charge.
 ADDUCTS = {

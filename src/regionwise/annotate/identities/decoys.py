@@ -12,7 +12,7 @@ import pandas as pd
 
 from regionwise.annotate.identities.adducts import DECOYS, shift
 from regionwise.annotate.identities.masses import MassFit, within
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 TARGET, ELEMENT, SHIFTED = range(3)
 

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from regionwise.annotate.identities.masses import closeness, within
 from regionwise.annotate.isotopes import NEUTRON
-from regionwise.arrays import Array, Sparse, blocks, dense, unit_rows
+from regionwise.core.arrays import Array, Sparse, blocks, dense, unit_rows
 
 # From the main peak, in Da. M+2 runs from sulphur 34, over chlorine 37 and potassium 41, to two atoms of carbon 13.
 _SPANS = ((NEUTRON, NEUTRON), (1.9958, 2 * NEUTRON))

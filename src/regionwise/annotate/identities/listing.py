@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from regionwise.annotate.identities.adducts import BY_ITSELF, notation
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 _MOST_ISOMERS = 5  # that are named beside the best
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from regionwise.annotate.identities.adducts import BY_PROTON, SIGNS, shift
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 _REACH = 100  # ppm, to which miscalibration is looked for
 _WIDTHS = (0.1, 0.2, 0.4)  # of the errors' distribution, in tolerances

@@ -5,14 +5,13 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy import sparse, stats
 
-from regionwise.annotate.markers import counts, rank_sum, selection
+from regionwise.annotate.markers import selection
 from regionwise.annotate.markers.comparison import Comparison
 from regionwise.annotate.spatial_test import spatial_test
-from regionwise.arrays import Array, Matrix, columns_of, group_sums, with_data
-from regionwise.prepare.size_factors import size_factors
-from regionwise.statistics import benjamini_hochberg
+from regionwise.core.arrays import Array, Matrix, columns_of, group_sums, with_data
+from regionwise.core.modality import Modality
 
 COLUMNS = [
     "region",
@@ -37,7 +36,7 @@ def compare_groups(
     coordinates: Array,
     groups: Array,
     n_groups: int,
-    are_counts: bool,
+    modality: Modality,
     relabelled: Array | None,
     halves: Array | None,
     correct_ties: bool = True,
@@ -46,13 +45,11 @@ def compare_groups(
 
     For groups that were found in these values, `relabelled[h]` has them as the features with `halves == h` give them.
     """
-    depth = size_factors(sparse.csr_matrix(values), coordinates, groups, are_counts=True) if are_counts else None
+    depth = modality.offsets(values, coordinates, groups)
 
     def compare(groups: Array, features: Array | None = None) -> Comparison:
         chosen = values if features is None else columns_of(values, features)
-        if are_counts:
-            return counts.compare(chosen, groups, n_groups, depth)
-        return rank_sum.compare(chosen, groups, n_groups, correct_ties=correct_ties)
+        return modality.compare(chosen, groups, n_groups, depth, correct_ties)
 
     def pattern_p(features: Array) -> Array:
         return spatial_test(columns_of(values, features), coordinates, depth).p_value
@@ -66,7 +63,7 @@ def raised_and_lowered(
     compared: Comparison, min_fold_change: float = MIN_FOLD_CHANGE, max_p_adjusted: float = MAX_P_ADJUSTED
 ) -> tuple[Array, Array]:
     """A few extreme locations can raise the mean of a feature that the test finds lower, so both must agree."""
-    passes, fold = benjamini_hochberg(compared.p_value) < max_p_adjusted, compared.fold_change
+    passes, fold = stats.false_discovery_control(compared.p_value, axis=1) < max_p_adjusted, compared.fold_change
     raised = passes & (fold > min_fold_change * compared.background) & (compared.z > 0)
     return raised, passes & (fold < 1 / min_fold_change) & (compared.z < 0)
 
@@ -91,7 +88,7 @@ def marker_table(
     seen = group_sums(with_data(stored, (stored.data != 0).astype(np.int32)), groups, len(compared.z))
     sizes = np.bincount(groups[groups >= 0], minlength=len(compared.z))[:, None]
     inside, outside = seen / sizes, (seen.sum(axis=0) - seen) / (sizes.sum() - sizes)
-    adjusted, fold = benjamini_hochberg(compared.p_value), compared.fold_change
+    adjusted, fold = stats.false_discovery_control(compared.p_value, axis=1), compared.fold_change
     marker = raised_and_lowered(compared, min_fold_change, max_p_adjusted)[0]
     columns = np.log2(fold), compared.p_value, adjusted, marker, compared.z, compared.mean, compared.other_mean
     tables = []

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 
 @dataclass(frozen=True)

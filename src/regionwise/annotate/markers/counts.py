@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse, special
 
 from regionwise.annotate.markers.comparison import Comparison
-from regionwise.arrays import Array, Matrix, Sparse, group_sums, row_blocks, row_view, totals, with_data
-from regionwise.parallel import each
+from regionwise.core.arrays import Array, Matrix, Sparse, group_sums, row_blocks, row_view, totals, with_data
+from regionwise.core.parallel import each
 from regionwise.prepare.counts import MILLION
 
 _FAINT = 0.05  # counts a spot. Added to both sides for the ranking, since a gene that few spots show sets little apart

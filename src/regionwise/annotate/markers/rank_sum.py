@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse, special
 
 from regionwise.annotate.markers.comparison import Comparison
-from regionwise.arrays import Array, Matrix
+from regionwise.core.arrays import Array, Matrix
 
 
 def compare(values: Matrix, groups: Array, n_groups: int, *, correct_ties: bool = True) -> Comparison:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from regionwise.annotate.markers.comparison import Comparison
-from regionwise.arrays import Array, Matrix, group_sums
+from regionwise.core.arrays import Array, Matrix, group_sums
 
 
 def discounted(compared: Comparison, raw: Matrix, groups: Array) -> Comparison:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import special
 
 from regionwise.annotate.markers.comparison import Comparison
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 _FOR_PATTERN = 0.1  # of the level; the rest is for the relabelled test
 _WORTH_A_LOOK = 1e-4

@@ -7,8 +7,8 @@ it, `noise` sets how far a spot's own count is trusted, and `model` gives poster
 import numpy as np
 from scipy import sparse
 
-from regionwise import parallel
-from regionwise.arrays import Array, Sparse, pooled
+from regionwise.core import parallel
+from regionwise.core.arrays import Array, Sparse, binned
 from regionwise.denoise.base import Estimate, Slide
 from regionwise.denoise.counts.fit import fit
 from regionwise.spatial.neighbours import contracted, find_lattice
@@ -25,19 +25,19 @@ def denoise(slide: Slide, *, seed: int = 0, threads: int = 1, max_rank: int = 50
             of_tiles = np.zeros(tile.max() + 1, int)
             of_tiles[tile] = labels
             counts, depth, labels, graph = (
-                pooled(counts, tile),
+                binned(counts, tile),
                 np.bincount(tile, depth),
                 of_tiles,
                 contracted(graph, tile),
             )
         model, strengths = fit(counts, depth, labels + 1, _within_regions(graph, labels), max_rank, seed)
     model = model if tile is None else model.for_bins(tile, slide.depth)
-    facts = {"rank": len(strengths), "smoothing": strengths, "clumping": model.clumping}
-    return Estimate(lambda: model.cpm(slide.counts), facts, model)
+    metadata = {"rank": len(strengths), "smoothing": strengths, "overdispersion": model.overdispersion}
+    return Estimate(lambda: model.cpm(slide.counts), metadata, model)
 
 
 def _tiles(slide: Slide, labels: Array) -> Array | None:
-    """For very many bins, tiles that cross no border. Cells are never pooled, since each has its own type."""
+    """For very many bins, tiles that cross no border. Cells are never binned, since each has its own type."""
     if len(labels) <= _MOST_BINS or (lattice := find_lattice(slide.coordinates)).kind == "scattered":
         return None
     side = np.ceil(np.sqrt(2 * len(labels) / _MOST_BINS)) * lattice.spacing

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from regionwise.arrays import BLOCK_VALUES, Array, Sparse, group_sums
+from regionwise.core.arrays import BLOCK_VALUES, Array, Sparse, group_sums
 from regionwise.denoise.counts.model import CountModel
 
 _SHAPE = 0.5  # of the gamma prior, with mean 1, on a factor that is not 1
@@ -11,7 +11,7 @@ _SHAPE = 0.5  # of the gamma prior, with mean 1, on a factor that is not 1
 _PATTERNED_EVIDENCE, _FLAT_EVIDENCE = 2.0, 6.0
 
 
-def gains(counts: Sparse, model: CountModel) -> Array:
+def scale_factors(counts: Sparse, model: CountModel) -> Array:
     """Genes x regions: the share of the model's mean that was seen, where clearly too little was; otherwise 1."""
     seen = group_sums(counts, model.region, model.region.max() + 1).astype(np.float64)
     expected = np.zeros_like(seen)

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from regionwise.arrays import Array, Sparse
+from regionwise.core.arrays import Array, Sparse
+from regionwise.core.parallel import progress
 from regionwise.denoise.counts import absence, loadings, noise
 from regionwise.denoise.counts.model import CountModel
 from regionwise.denoise.residuals import Residuals, gene_shares
-from regionwise.parallel import progress
 from regionwise.prepare.thinning import thin
 from regionwise.reduce.sketch import leading_components, orthonormal
 from regionwise.spatial.smoothing import smooth
@@ -51,11 +51,11 @@ def fit(
             factors = basis / root_depth * np.minimum(slopes, 1)
         model = CountModel.of(residuals.depth, regions, factors, residuals.shares, weights)
         model.theta = noise.dispersion(residuals.counts, model)
-        model.gains = absence.gains(residuals.counts, model)
+        model.scale_factors = absence.scale_factors(residuals.counts, model)
         return model
 
     model = model_of(Residuals(counts, depth, spread), KEEP * seen + (1 - KEEP) * unseen)
-    model.clumping = noise.clumping(train, test, model_of(training, seen)) / KEEP
+    model.overdispersion = noise.overdispersion(train, test, model_of(training, seen)) / KEEP
     model.normalise(counts)
     return model, strengths
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 _STRENGTHS = np.append(0, np.geomspace(0.003, 3000, 25))
 _GROUPS = 10

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regionwise.arrays import Array, Sparse, blocks, row_view, totals
-from regionwise.parallel import each
+from regionwise.core.arrays import Array, Sparse, blocks, row_view, totals
+from regionwise.core.parallel import each
 from regionwise.prepare.counts import MILLION
 
 _IN_CACHE = 16  # blocks this many times smaller than usual stay in the processor's cache
@@ -16,7 +16,7 @@ FLOOR = 0.1  # of a gene's slide-wide share
 class CountModel:
     """A count's mean m is depth * share * gain * max(1 + factors . loadings, 0.1).
 
-    The spot's true value varies about it, with the variance m^2 / theta + clumping * m.
+    The spot's true value varies about it, with the variance m^2 / theta + overdispersion * m.
     """
 
     depth: Array
@@ -28,9 +28,9 @@ class CountModel:
     patterned: Array  # the genes whose estimates follow each spot's depth and scale
     row_scale: Array  # makes those genes fill what the others leave of a million
     mean_depth: float
-    gains: Array  # genes x regions; under 1 where a region lacks the gene
-    clumping: float = 0.0
-    tile: Array | None = None  # each spot's row of `factors`, where bins were pooled for the fit
+    scale_factors: Array  # genes x regions; under 1 where a region lacks the gene
+    overdispersion: float = 0.0
+    tile: Array | None = None  # each spot's row of `factors`, where bins were summed for the fit
 
     @classmethod
     def of(cls, depth: Array, region: Array, factors: Array, shares: Array, loadings: Array) -> "CountModel":
@@ -40,8 +40,10 @@ class CountModel:
         patterned[order[: np.searchsorted(np.cumsum(shares[order]), shares.sum() / 2) + 1]] = True
         factors, loadings = (np.ascontiguousarray(part, np.float32) for part in (factors, loadings))
         theta, scale = np.ones_like(shares), np.ones_like(depth)
-        gains = np.ones((len(shares), region.max() + 1), np.float32)
-        return cls(depth, region, factors, shares, loadings, theta, patterned, scale, float(depth.mean()), gains)
+        scale_factors = np.ones((len(shares), region.max() + 1), np.float32)
+        return cls(
+            depth, region, factors, shares, loadings, theta, patterned, scale, float(depth.mean()), scale_factors
+        )
 
     def at(self, spots: Array) -> "CountModel":
         return replace(
@@ -86,10 +88,10 @@ class CountModel:
         """A model of tiles, handed down to their bins. Each bin then sums to about a million, not exactly."""
         depth = np.maximum(depth, 1).astype(np.float32)
         per_bin = {"depth": depth, "region": self.region[tile], "row_scale": self.row_scale[tile], "tile": tile}
-        return replace(self, mean_depth=float(depth.mean()), clumping=0.0, **per_bin)
+        return replace(self, mean_depth=float(depth.mean()), overdispersion=0.0, **per_bin)
 
     def _posterior(self, counts: Sparse, rows: slice, genes: Array | slice, out: Array) -> Array:
-        """CPM as (rate + v * count / depth) / (1 + v), with v = depth * rate / theta + clumping.
+        """CPM as (rate + v * count / depth) / (1 + v), with v = depth * rate / theta + overdispersion.
 
         A gene without a pattern is treated as if every spot had the mean depth. Its zeros then all get one value,
         where otherwise they would fall with depth, and so correlate with every other such gene's.
@@ -99,10 +101,10 @@ class CountModel:
         rate = np.matmul(self.factors[rows if self.tile is None else self.tile[rows]], self.loadings[genes].T, out=out)
         rate += 1
         np.maximum(rate, FLOOR, out=rate)
-        rate *= np.ascontiguousarray(self.gains[genes].T * self.shares[genes], np.float32)[self.region[rows]]
+        rate *= np.ascontiguousarray(self.scale_factors[genes].T * self.shares[genes], np.float32)[self.region[rows]]
         trust = _beside(depth, self.mean_depth) @ (sides / self.theta[genes])
         trust *= rate
-        trust += np.float32(self.clumping)
+        trust += np.float32(self.overdispersion)
         rate[seen.row, seen.col] += trust[seen.row, seen.col] * seen.data / depth[seen.row]
         trust += 1
         rate /= trust

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from regionwise.arrays import BLOCK_VALUES, Array, Sparse, row_blocks, row_view, totals
+from regionwise.core.arrays import BLOCK_VALUES, Array, Sparse, row_blocks, row_view, totals
+from regionwise.core.parallel import each
 from regionwise.denoise.counts.model import CountModel
-from regionwise.parallel import each
 
 _EXCESS_SPREAD = 0.1  # prior standard deviation of 1 / theta between genes
 _THETA_RANGE = (0.1, 1000.0)
@@ -30,7 +30,7 @@ def dispersion(counts: Sparse, model: CountModel) -> Array:
     return (1 / np.clip(shrunken, 1 / _THETA_RANGE[1], 1 / _THETA_RANGE[0])).astype(np.float32)
 
 
-def clumping(train: Sparse, test: Sparse, model: CountModel) -> float:
+def overdispersion(train: Sparse, test: Sparse, model: CountModel) -> float:
     """The value at which a model of `train` best predicts the held-out molecules.
 
     It is near zero for spots. Single cells hold many molecules of a gene or none, whatever their neighbours hold.
@@ -39,7 +39,7 @@ def clumping(train: Sparse, test: Sparse, model: CountModel) -> float:
     model, train, held = model.at(rows), train[rows], test[rows].tocoo()
     best, highest = 0.0, -np.inf
     for candidate in _CLUMPING:
-        cpm = replace(model, clumping=candidate).cpm(train)
+        cpm = replace(model, overdispersion=candidate).cpm(train)
         likelihood = held.data @ np.log(cpm[held.row, held.col] / totals(cpm, axis=1)[held.row])
         if likelihood <= highest:
             break

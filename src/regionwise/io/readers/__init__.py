@@ -9,15 +9,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
+from regionwise.core.methods import Method
+from regionwise.core.modality import Modality
 from regionwise.io import layouts
 from regionwise.io.locate import ANALYZE_SUFFIXES, companions, with_suffix
-from regionwise.methods import Method
 
 
 @dataclass(frozen=True)
 class Request:
-    are_counts: bool
+    modality: Modality
     coordinates: Path | None = None  # the user's own table
     options: Mapping[str, Any] = field(default_factory=dict)
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from anndata import AnnData
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
+from regionwise.core.limits import check_input_size
 from regionwise.io.binning import binned
 from regionwise.io.locate import ANALYZE_SUFFIXES, companion
 from regionwise.io.readers import Request
 from regionwise.io.spectra import SpectraFile
-from regionwise.limits import check_input_size
 from regionwise.prepare.peaks import Spectrum
 
 _NUMBER_TYPES = {2: "u1", 4: "i2", 8: "i4", 16: "f4", 64: "f8", 512: "u2"}

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from anndata import AnnData
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 from regionwise.io.fields_of_view import SLIDE_PIXELS, describe_cosmx
 from regionwise.io.layouts import cosmx_files
 from regionwise.io.long_tables import place_cells, read_cell_counts, read_cell_table
@@ -24,7 +24,7 @@ def read(path: Path, request: Request) -> AnnData:
             f"{files.counts[0]} holds fractions, as protein imaging and normalised exports do; "
             "regionwise analyses only the raw counts of a CosMx run of RNA"
         )
-    if not request.are_counts:
+    if request.modality.key != "st":
         raise InputError(f"{path} holds CosMx counts, so its modality is 'st', not 'msi'")
     adata.obs_names = adata.obs_names.str.replace(_BEFORE_NUMBER, "", regex=True)
     if (in_no_cell := adata.obs_names.str.startswith("0_")).any():

@@ -8,15 +8,15 @@ import numpy as np
 from anndata import AnnData
 from scipy import sparse
 
-from regionwise.arrays import Array, blocks
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array, blocks
+from regionwise.core.errors import InputError
+from regionwise.core.limits import check_input_size
 from regionwise.io.formats import refuse_protein
 from regionwise.io.layouts import stereo_seq_file
 from regionwise.io.locate import unpacked
 from regionwise.io.notes import describe_locations, note
 from regionwise.io.readers import Request
 from regionwise.io.stereo_seq import Bins, asked_bin_size, chip_pitch
-from regionwise.limits import check_input_size
 
 
 def read(path: Path, request: Request) -> AnnData:

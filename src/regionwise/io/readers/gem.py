@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError, examples
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError, examples
 from regionwise.io.formats import refuse_protein
 from regionwise.io.layouts import GEM_COUNTS, GEM_GENES, stereo_seq_file
 from regionwise.io.long_tables import chunks
-from regionwise.io.notes import describe_locations, note, read_facts
+from regionwise.io.notes import describe_locations, note, record_reading
 from regionwise.io.readers import Request
 from regionwise.io.stereo_seq import WIDTH, Bins, Sums, asked_bin_size, chip_pitch
 from regionwise.io.text import MISSING, SUMS, TextTable, column_key, numbered_lines, open_table
@@ -74,7 +74,7 @@ class _Cells:
         is_cell = (numbers > 0) | ((numbers == 0) & (widths <= _WIDEST_CELL * widths[numbers > 0].max(initial=0)))
         adata = AnnData(matrix[is_cell], obsm={"spatial": means[["x", "y"]].to_numpy()[is_cell]})
         adata.obs_names = numbers[is_cell].astype(str)
-        read_facts(adata)["methods"] = "Counts were summed in the file's own cells."
+        record_reading(adata, own_cells=True)
         if not is_cell.all():
             share = matrix[~is_cell].sum(dtype=np.float64) / max(matrix.sum(dtype=np.float64), 1)
             note(adata, f"{share:.1%} of the counts were assigned to no cell, and were left out.")

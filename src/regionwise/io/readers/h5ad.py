@@ -13,17 +13,20 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from regionwise.arrays import Array, Sparse
-from regionwise.errors import InputError, examples
+from regionwise.core.arrays import Array, Sparse
+from regionwise.core.errors import InputError, examples
+from regionwise.core.keys import Key
+from regionwise.core.metadata import metadata
+from regionwise.core.modality import Modality
 from regionwise.io import positions
 from regionwise.io.features import ID_COLUMNS, SYMBOL_COLUMNS, TYPE_COLUMNS
 from regionwise.io.fields_of_view import on_the_slide
 from regionwise.io.formats import refuse_protein
+from regionwise.io.images import tissue_slides
 from regionwise.io.locate import unpacked
 from regionwise.io.matrices import as_counts, as_sparse, check_size, first_values
 from regionwise.io.notes import describe_axes, describe_locations, note
 from regionwise.io.readers import Request
-from regionwise.io.stored import tissue_slides
 from regionwise.io.text import column_key
 from regionwise.prepare.checks import check_values
 
@@ -52,7 +55,7 @@ def read(path: Path, request: Request) -> AnnData:
             with warnings.catch_warnings():  # anndata before 0.7 wrote tables that only its whole reader takes
                 warnings.simplefilter("ignore")
                 stored = anndata.read_h5ad(plain)
-            values, var, place = _from_memory(stored, path, request.are_counts)
+            values, var, place = _from_memory(stored, path, request.modality)
             return _sample(values, var, place, stored.obs, stored.obsm, stored.uns, path)
     except (OSError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged or is not an AnnData file: {error}") from None
@@ -72,7 +75,7 @@ def from_group(group: Any, path: Path, request: Request) -> tuple[AnnData, dict[
         refuse_protein(positions.keyed(obs).get("assay_type", pd.Series()).unique(), path)
         has_raw = "raw" in group and "raw/X" in group
         matrices = _Matrices(group.get("X"), parts("layers"), group["raw/X"] if has_raw else None)
-        values, place = _measured(matrices, path, request.are_counts)
+        values, place = _measured(matrices, path, request.modality)
         name = "raw/var" if place == ".raw" else "var"
         var = anndata.io.read_elem(group[name]) if name in group else pd.DataFrame(index=range(values.shape[1]))
         obsm = {key: anndata.io.read_elem(a) for key, a in parts("obsm").items() if not key.startswith(_OUR_ARRAYS)}
@@ -106,9 +109,9 @@ def _sample(
         adata.var["gene_id"] = var.index
     for name, part in obsm.items():
         adata.obsm[name] = _with_plain_text(part).set_axis(adata.obs_names) if isinstance(part, pd.DataFrame) else part
-    ours = uns.get("regionwise", {})
+    ours = uns.get(Key.metadata, {})
     if (placed := _coordinates(adata, path, is_settled="source" in ours)) is not None:
-        adata.obsm["spatial"] = placed
+        adata.obsm[Key.spatial] = placed
     if slides := tissue_slides(uns):
         adata.uns["spatial"] = {name: {key: s[key] for key in ("images", "scalefactors")} for name, s in slides.items()}
     if (unit := _SAW_UNITS.get(str(uns.get("bin_type")))) and np.size(nanometres := uns.get("resolution") or []) == 1:
@@ -128,27 +131,25 @@ def feature_names(path: Path) -> list[str]:
         raise InputError(f"{path} is damaged or is not an AnnData file: {error}") from None
 
 
-def measured_values(adata: AnnData, source: object, *, find_counts: bool) -> tuple[Sparse, pd.DataFrame]:
+def measured_values(adata: AnnData, source: object, modality: Modality) -> tuple[Sparse, pd.DataFrame]:
     """The counts, wherever they are kept, with their features' table. Or with no search, what `X` holds."""
-    return _from_memory(adata, source, find_counts)[:2]
+    return _from_memory(adata, source, modality)[:2]
 
 
-def _from_memory(adata: AnnData, source: object, find_counts: bool) -> tuple[Sparse, pd.DataFrame, str]:
+def _from_memory(adata: AnnData, source: object, modality: Modality) -> tuple[Sparse, pd.DataFrame, str]:
     layers = {name: layer for name, layer in adata.layers.items() if name is not None}  # None is X, in newer anndata
-    values, place = _measured(
-        _Matrices(adata.X, layers, None if adata.raw is None else adata.raw.X), source, find_counts
-    )
+    values, place = _measured(_Matrices(adata.X, layers, None if adata.raw is None else adata.raw.X), source, modality)
     return values, _named(adata.raw.var if place == ".raw" else adata.var), place
 
 
-def _measured(matrices: _Matrices, source: object, find_counts: bool) -> tuple[Sparse, str]:
+def _measured(matrices: _Matrices, source: object, modality: Modality) -> tuple[Sparse, str]:
     """The values, and where they were."""
-    if find_counts and (found := _find_counts(matrices, source)):
+    if modality.whole_numbers and (found := _find_counts(matrices, source)):
         return found
     if matrices.X is None:
         raise InputError(f"{source} holds no matrix")
     if not isinstance(matrices.X, np.ndarray) and not sparse.issparse(matrices.X):  # before all of a file is read
-        check_values(sparse.csr_matrix(first_values(matrices.X).astype(np.float32)), source, are_counts=find_counts)
+        check_values(sparse.csr_matrix(first_values(matrices.X).astype(np.float32)), source, modality)
     return as_sparse(matrices.X), "X"
 
 
@@ -186,7 +187,7 @@ def own_arrays(adata: AnnData) -> dict[str, Any]:
 
 def stored_coordinates(adata: AnnData, source: object) -> Array | None:
     """x, y and any z, on the slide. The columns of a table are taken by name."""
-    return _coordinates(adata, source, is_settled="source" in adata.uns.get("regionwise", {}))
+    return _coordinates(adata, source, is_settled="source" in metadata(adata))
 
 
 def _coordinates(adata: AnnData, source: object, *, is_settled: bool) -> Array | None:

@@ -10,13 +10,13 @@ from xml.etree import ElementTree
 import numpy as np
 from anndata import AnnData
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
+from regionwise.core.limits import check_input_size
 from regionwise.io.binning import binned
 from regionwise.io.locate import companion
 from regionwise.io.readers import Request
 from regionwise.io.spectra import SpectraFile
-from regionwise.limits import check_input_size
 from regionwise.prepare.peaks import Spectrum
 
 NUMBER_TYPES = {

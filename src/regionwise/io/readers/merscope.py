@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from anndata import AnnData
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
 from regionwise.io.layouts import merscope_files
 from regionwise.io.locate import ending
 from regionwise.io.long_tables import place_cells, read_cell_counts, read_cell_table

@@ -9,8 +9,9 @@ import pandas as pd
 from anndata import AnnData
 from PIL import Image
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
+from regionwise.core.keys import Key
 from regionwise.io.attach import attach_coordinates
 from regionwise.io.layouts import SpaceRangerFiles, space_ranger_files
 from regionwise.io.locate import unpacked
@@ -34,10 +35,10 @@ def read(path: Path, request: Request) -> AnnData:
     if request.coordinates:
         return adata
     if files.outlines:
-        adata.obsm["spatial"] = _cell_centres(files.outlines, adata.obs_names)
+        adata.obsm[Key.spatial] = _cell_centres(files.outlines, adata.obs_names)
     elif files.positions:
         attach_coordinates(adata, files.positions.parent, files.positions)
-        xy = adata.obsm["spatial"][:, :2]
+        xy = adata.obsm[Key.spatial][:, :2]
         if not unit and (lattice := find_lattice(xy[np.isfinite(xy).all(axis=1)])).kind == "hexagonal":
             describe_locations(adata, microns_per_unit=_VISIUM_SPACING / lattice.spacing)
     elif positions_in_ids(adata.obs_names) is None:

@@ -8,8 +8,9 @@ import pandas as pd
 import zarr
 from anndata import AnnData
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
+from regionwise.core.keys import Key
 from regionwise.io.layouts import zarr_table
 from regionwise.io.notes import describe_axes, note
 from regionwise.io.readers import Request
@@ -29,8 +30,8 @@ def read(path: Path, request: Request) -> AnnData:
     links = uns.get("spatialdata_attrs", {})
     elements, instances = (adata.obs.get(links.get(key)) for key in ("region_key", "instance_key"))
     if "global" in adata.obsm:  # for CosMx, "spatial" holds only within a field of view
-        adata.obsm["spatial"] = adata.obsm.pop("global")
-        adata.obsm["spatial"] = stored_coordinates(adata, path)
+        adata.obsm[Key.spatial] = adata.obsm.pop("global")
+        adata.obsm[Key.spatial] = stored_coordinates(adata, path)
     elif elements is not None:
         if elements.nunique() > 1 and "section" not in adata.obs:
             adata.obs["section"] = elements
@@ -43,7 +44,7 @@ def read(path: Path, request: Request) -> AnnData:
 
 def _place(adata: AnnData, store: Path, elements: pd.Series, instances: pd.Series) -> None:
     """At the shapes that the table describes, as the store's transformations place them."""
-    own = adata.obsm.get("spatial")
+    own = adata.obsm.get(Key.spatial)
     placed = np.full((adata.n_obs, 2), np.nan) if own is None else own.copy()
     for element, rows in elements.groupby(elements, observed=True).indices.items():
         shapes = store / "shapes" / Path(str(element)).name
@@ -61,7 +62,7 @@ def _place(adata: AnnData, store: Path, elements: pd.Series, instances: pd.Serie
                 describe_axes(adata, to_image=matrix)
             else:
                 placed[rows, :2] = transformed(own[rows, :2], matrix)
-    adata.obsm["spatial"] = placed
+    adata.obsm[Key.spatial] = placed
 
 
 def _transformation(shapes: Path) -> Array:

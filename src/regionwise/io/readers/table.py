@@ -9,8 +9,9 @@ import pandas as pd
 from anndata import AnnData
 from pandas.api.types import is_string_dtype
 
-from regionwise.arrays import Sparse
-from regionwise.errors import InputError, examples
+from regionwise.core.arrays import Sparse
+from regionwise.core.errors import InputError, examples
+from regionwise.core.limits import check_input_size
 from regionwise.io import positions
 from regionwise.io.metadata_columns import find_metadata, is_named_as_metadata
 from regionwise.io.notes import note
@@ -18,7 +19,6 @@ from regionwise.io.readers import Request
 from regionwise.io.side_tables import read_spot_table
 from regionwise.io.table_body import holds_text, read_body
 from regionwise.io.text import SUMS, column_key, numbered, open_table
-from regionwise.limits import check_input_size
 
 _ROW_NAMES = {"", "unnamed_0", "index"}
 _FEATURE_COLUMNS = {"gene", "genes", "gene_id", "gene_name", "symbol", "gene_symbol", "feature", "mz", "m_z"}
@@ -42,7 +42,7 @@ def read(path: Path, request: Request) -> AnnData:
     # Spots in the header may have any names.
     described_by |= {
         i
-        for i in find_metadata(table.header, table.preview if request.are_counts else [], described_by)
+        for i in find_metadata(table.header, table.preview if request.modality.whole_numbers else [], described_by)
         if positions.bare_id(table.header[i]) not in known_spots and not positions.is_spot_id(table.header[i])
     }
     text = sorted(described_by.difference(numeric))

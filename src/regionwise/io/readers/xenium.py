@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from anndata import AnnData
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 from regionwise.io.layouts import xenium_files
 from regionwise.io.long_tables import place_cells, read_cell_table
 from regionwise.io.notes import describe_axes, describe_locations

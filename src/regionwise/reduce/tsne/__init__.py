@@ -4,13 +4,13 @@ The schedule is scikit-learn's. Its gradient takes most of the MSI study's time,
 """
 
 import numpy as np
+from scipy import sparse
 from sklearn.neighbors import NearestNeighbors
 
-from regionwise.arrays import Array, Matrix, Sparse
-from regionwise.errors import InputError
-from regionwise.limits import MAX_TSNE_LOCATIONS
+from regionwise.core.arrays import Array, Matrix, Sparse
+from regionwise.core.errors import InputError
+from regionwise.core.limits import MAX_TSNE_LOCATIONS
 from regionwise.reduce import pca
-from regionwise.reduce.kernels import as_graph, bisected
 from regionwise.reduce.tsne.forces import attraction, compact_order, repulsion
 
 _EXAGGERATION = 12
@@ -41,13 +41,13 @@ def affinities(points: Array, perplexity: float) -> Sparse:
     beyond = distances.astype(np.float64) ** 2 - distances[:, :1].astype(np.float64) ** 2
     beyond /= np.maximum(beyond.mean(axis=1, keepdims=True), 1e-300)
 
-    def is_too_sharp(sharpness: Array) -> Array:
-        total = (weights := np.exp(-sharpness * beyond)).sum(axis=1, keepdims=True)
+    low, high = np.full((n, 1), 1e-4), np.full((n, 1), 1e6)
+    for _ in range(22):
+        total = (weights := np.exp(-(sharpness := np.sqrt(low * high)) * beyond)).sum(axis=1, keepdims=True)
         entropy = np.log(total) + sharpness * (weights * beyond).sum(axis=1, keepdims=True) / total
-        return entropy <= np.log(perplexity)
-
-    weights = np.exp(-bisected(is_too_sharp, np.full((n, 1), 1e-4), np.full((n, 1), 1e6), 22) * beyond)
-    given = as_graph(weights / weights.sum(axis=1, keepdims=True), nearest)
+        is_too_sharp = entropy <= np.log(perplexity)
+        low, high = np.where(is_too_sharp, low, sharpness), np.where(is_too_sharp, sharpness, high)
+    given = sparse.csr_matrix(((weights / total).ravel(), nearest.ravel(), np.arange(n + 1) * k), shape=(n, n))
     return ((given + given.T) / (2 * n)).astype(np.float32)
 
 

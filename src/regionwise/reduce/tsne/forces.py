@@ -7,7 +7,7 @@ so that the inner loop runs over plain arrays.
 import numba
 import numpy as np
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 
 _GROUP = 32
 _FAR = 4  # radii

@@ -1,8 +1,8 @@
 """The default regions: a hidden Markov random field on the components that neighbours share.
 
-1. `components` reduces the features, and `differences` tests them for a pattern. Without one, there is one region.
+1. `embedding` reduces the features to `components`, which are tested for a pattern. Without one, there is one region.
 2. `partition` smooths the components, and fits a `mixture` with a Potts prior from a `kmeans` start.
-3. `number` chooses among the partitions.
+3. `number` chooses among the partitions, whose regions must show `differences`.
 4. `resampling` measures each label's confidence, and `validation` tests the partition on held-out features.
 5. `tree` does the same inside each region.
 
@@ -13,20 +13,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from regionwise.arrays import Array
-from regionwise.parallel import progress
+from regionwise.core.arrays import Array
+from regionwise.core.parallel import progress
 from regionwise.regions.base import Segmentation, Tissue, by_size
 from regionwise.regions.domains import number, tree, validation
-from regionwise.regions.domains.binning import Bins, bin_side
+from regionwise.regions.domains.binning import Bins
 from regionwise.regions.domains.boundary import is_boundary
-from regionwise.regions.domains.components import components_of
-from regionwise.regions.domains.differences import pattern_p
+from regionwise.regions.domains.embedding import Embedded, as_subgraph
 from regionwise.regions.domains.parameters import DEFAULTS, Parameters
 from regionwise.regions.domains.partition import Partitioner
 from regionwise.regions.domains.resampling import Resamples
-from regionwise.regions.domains.subgraph import Subgraph
 from regionwise.regions.split import Split
-from regionwise.spatial.neighbours import neighbour_graph
 
 
 def detect(
@@ -38,60 +35,46 @@ def detect(
     max_subregions: int = 60,
     parameters: Parameters = DEFAULTS,
 ) -> Segmentation:
-    whole = _as_subgraph(tissue, seed, parameters)
-    if (side := bin_side(whole)) == 1:
-        ordered = whole.part(order := whole.location_order())
-        if tissue.samples is None and not np.diff(ordered.coordinates, axis=0).any(axis=1).all():
-            ordered.graph = neighbour_graph(ordered.coordinates)  # the input's order chose among coincident neighbours
-        return _in_input_order(_segment(ordered, n_regions, max_regions, max_subregions), order)
-    progress("binning %s locations", f"{len(whole):,}")
-    bins = Bins(whole, side)
-    found = _at_locations(_segment(bins.tissue, n_regions, max_regions, max_subregions), bins)
-    found.facts["tile_side"] = side
-    return found
+    embedded = Embedded(tissue, seed, parameters)
+    found = _segment(embedded, n_regions, max_regions, max_subregions)
+    return _at_locations(found, embedded.bins) if embedded.bins else _in_input_order(found, embedded.rows)
 
 
 def validate(tissue: Tissue, found: Segmentation, seed: int) -> None:
     """Give another method's regions their root, with the labels that each half of the features gives them."""
-    whole, labels = _as_subgraph(tissue, seed, DEFAULTS), by_size(found.labels)
+    whole, labels = as_subgraph(tissue, seed, DEFAULTS), by_size(found.labels)
     order, again = whole.location_order(), np.array([labels, labels])
     ordered, places = whole.part(order).with_features_in_order()
     if labels.max() > 0:
-        again[:, order] = validation.relabelled(validation.halves_of(components_of(ordered)), labels[order])
+        again[:, order] = validation.relabelled(validation.halves_of(tissue.modality.embedding(ordered)), labels[order])
     found.halves, found.splits = places % 2, [Split("", _numbers(labels), np.arange(len(labels)), labels, again)]
-
-
-def _as_subgraph(tissue: Tissue, seed: int, parameters: Parameters) -> Subgraph:
-    samples = np.zeros(len(tissue.coordinates), int) if tissue.samples is None else tissue.samples
-    return Subgraph(tissue.values, tissue.graph, tissue.coordinates, tissue.is_counts, samples, seed, parameters)
 
 
 def _numbers(labels: Array) -> list[str]:
     return [str(label + 1) for label in range(labels.max() + 1)]
 
 
-def _segment(tissue: Subgraph, n_regions: int | None, max_regions: int, max_subregions: int) -> Segmentation:
-    """The locations are in order."""
-    tissue, places = tissue.with_features_in_order()
-    components, given, n = components_of(tissue), tissue.parameters, len(tissue)
-    found, p_value = Segmentation(np.zeros(n, int), halves=places % 2), pattern_p(components)
+def _segment(embedded: Embedded, n_regions: int | None, max_regions: int, max_subregions: int) -> Segmentation:
+    tissue, components, p_value = embedded.tissue, embedded.components, embedded.pattern_p()
+    given, n = tissue.parameters, len(tissue)
+    found = Segmentation(np.zeros(n, int), halves=embedded.feature_places % 2, embedding=embedded.in_input_order())
     if n_regions or p_value <= given.level:
         progress("dividing into regions")
-        partitioner = Partitioner(components)
-        found.facts = {"components": partitioner.scores.shape[1], "smoothing": partitioner.strength}
+        partitioner = Partitioner(components, embedded.scores)
+        found.metadata = {"components": partitioner.scores.shape[1], "smoothing": partitioner.strength}
     if n_regions:
         found.labels = partitioner.into(n_regions)
     elif p_value <= given.level:
         most = min(max_regions, n // given.smallest_part)
         found.search, found.labels = number.search(partitioner, most)
-        found.facts |= {
+        found.metadata |= {
             "note": number.remark(found.search, most, given),
             "as_good": number.as_good(found.search, given),
         }
     else:
-        found.facts = {"note": "No spatial pattern is strong enough to draw regions."}
+        found.metadata = {"note": "No spatial pattern is strong enough to draw regions."}
     labels = found.labels
-    found.facts["n_regions"] = int(labels.max() + 1)
+    found.metadata["n_regions"] = int(labels.max() + 1)
 
     def finish() -> None:
         found.columns = {"confidence": np.ones(n), "boundary": np.zeros(n, bool)}
@@ -116,8 +99,8 @@ def _segment(tissue: Subgraph, n_regions: int | None, max_regions: int, max_subr
     return found
 
 
-def _in_input_order(ordered: Segmentation, order: Array) -> Segmentation:
-    places = np.argsort(order)
+def _in_input_order(ordered: Segmentation, places: Array) -> Segmentation:
+    order = np.argsort(places)
     found = replace(ordered, labels=ordered.labels[places])
 
     def finish() -> None:
@@ -135,7 +118,7 @@ def _at_locations(binned: Segmentation, bins: Bins) -> Segmentation:
     refined[bins.order] = bins.refined(bins.order, np.arange(len(bins.tissue)), binned.labels)
     ranks = np.argsort(np.argsort(-np.bincount(refined), kind="stable"))
     binned.labels[:] = ranks[binned.labels]  # so that the tree is numbered as the locations are
-    found = replace(binned, labels=ranks[refined])
+    found = replace(binned, labels=ranks[refined], metadata=binned.metadata | {"tile_side": bins.side})
 
     def finish() -> None:
         binned.finish()

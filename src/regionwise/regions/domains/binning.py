@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from regionwise.arrays import Array, group_sums, pooled, product
+from regionwise.core.arrays import Array, binned, group_sums, product
 from regionwise.regions.domains.mixture import discriminants
 from regionwise.regions.domains.subgraph import Subgraph
 from regionwise.regions.split import Split
@@ -19,7 +19,7 @@ from regionwise.spatial.tiles import centres, pitch, renumbered, tiles
 
 def bin_side(tissue: Subgraph) -> int:
     """In locations; 1 for no binning."""
-    if not tissue.is_counts:
+    if not tissue.modality.whole_numbers:
         return 1
     given = tissue.parameters
     for_depth = np.sqrt(min(given.deep_enough / tissue.depth.mean(), len(tissue) / given.fewest_bins))
@@ -28,14 +28,14 @@ def bin_side(tissue: Subgraph) -> int:
 
 class Bins:
     def __init__(self, fine: Subgraph, side: int) -> None:
-        self._fine, self._side, self.order = fine, side, fine.location_order()
+        self._fine, self.side, self.order = fine, side, fine.location_order()
         xy, n_samples = fine.coordinates[self.order], fine.samples.max() + 1
         own = renumbered(tiles(xy, side * pitch(xy)) * n_samples + fine.samples[self.order])
         self.of, samples = np.empty_like(own), np.zeros(own.max() + 1, int)
         self.of[self.order], samples[own] = own, fine.samples[self.order]
         graph = contracted(fine.graph, self.of).sorted_indices()
         self.tissue = replace(
-            fine, values=pooled(fine.values, self.of), graph=graph, coordinates=centres(xy, own), samples=samples
+            fine, values=binned(fine.values, self.of), graph=graph, coordinates=centres(xy, own), samples=samples
         )
 
     def spread(self, splits: list[Split], root_labels: Array) -> list[Split]:
@@ -76,7 +76,7 @@ class Bins:
         slopes, offsets = discriminants(scores(spots[probes]), fine[probes], n_regions)
         evidence = scores(spots[band]) @ slopes.astype(np.float32) + offsets.astype(np.float32)
         evidence += members[owner[band]]  # the bin's own label counts as one unit of log odds
-        around = smooth(laplacian(self._fine.graph[spots[band]][:, spots[band]]), evidence, self._side / 2)
+        around = smooth(laplacian(self._fine.graph[spots[band]][:, spots[band]]), evidence, self.side / 2)
         update = fine.copy()
         update[band] = np.where(near[owner[band]], around, -np.inf).argmax(axis=1)
         return update if np.bincount(update, minlength=n_regions).all() else fine

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.regions.domains.mixture import discriminants
 from regionwise.regions.domains.partition import Partitioner
 from regionwise.regions.domains.subgraph import group_means

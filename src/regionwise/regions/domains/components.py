@@ -3,27 +3,25 @@
 They are taken within samples. A sample's mean stays in its scores, since it may be its composition.
 """
 
+from abc import ABC, abstractmethod
 from functools import cached_property
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg, sparse, special
 
-from regionwise.arrays import Array, Matrix, Sparse, blocks, columns_of, detections, scale_rows, totals
-from regionwise.parallel import each
+from regionwise.annotate.spatial_test import spatial_test
+from regionwise.core.arrays import Array, Matrix, Sparse, blocks, columns_of, detections, scale_rows, totals
+from regionwise.core.parallel import each
 from regionwise.prepare.counts import DepthBias
 from regionwise.reduce.pca import leading_eigenvectors
 from regionwise.reduce.sketch import principal_components
 from regionwise.regions.domains.subgraph import Subgraph, within_groups
-from regionwise.spatial.autocorrelation import residual_moments
+from regionwise.spatial.autocorrelation import lag_covariance, residual_moments, robust_moran_z
 
 
-def components_of(tissue: Subgraph, fitted: Array | None = None) -> "Components":
-    """`fitted` are the rows that have a say in the model; by default, all. The others only get scores."""
-    return (GeneComponents if tissue.is_counts else IonComponents)(tissue, fitted)
-
-
-class Components:
-    def __init__(self, tissue: Subgraph, fitted: Array | None) -> None:
+class Components(ABC):
+    def __init__(self, tissue: Subgraph, fitted: Array | None = None) -> None:
+        """`fitted` are the rows that have a say in the model; by default, all. The others only get scores."""
         self.tissue, self.parameters = tissue, tissue.parameters
         self.fitted = np.arange(len(tissue)) if fitted is None else fitted
         self.core = tissue if fitted is None else tissue.part(fitted)
@@ -33,12 +31,54 @@ class Components:
     def whole(self) -> Array:
         return self.of(None)
 
+    def weighted(self, half: int | None = None) -> Array:
+        """The embedding: each direction by how much of it is signal that neighbours share."""
+        scores, core = self.whole if half is None else self.of(half), self.core
+        if not scores.size or not core.graph.nnz:
+            return (scores if scores.size else np.zeros((len(scores), 1))).astype(np.float32)
+        centred = within_groups(scores[self.fitted].astype(np.float64), core.samples)
+        if not centred.any():
+            return scores.astype(np.float32)
+        turned = centred @ (axes := self._spatial_axes(centred))
+        signal = np.maximum(lag_covariance(core.graph, turned), 0) / np.maximum(turned.var(axis=0), 1e-300)
+        weights = np.sqrt(signal / (signal + self.parameters.residual_noise)) if signal.any() else 1
+        weighted = scores @ (axes * weights)
+        return (weighted / (weighted.std() or 1)).astype(np.float32)
+
+    @property
+    def smoothing(self) -> float:
+        """As a multiple of the strength that best predicts a location."""
+        return 1
+
+    @abstractmethod
     def of(self, half: int | None) -> Array:
         """`half` takes only the features at even or at odd places."""
-        raise NotImplementedError
+
+    @abstractmethod
+    def pattern_p(self) -> float:
+        """That no feature has a spatial pattern. It is adjusted for their number."""
+
+    @abstractmethod
+    def _spatial_axes(self, centred: Array) -> Array: ...
 
 
 class GeneComponents(Components):
+    @property
+    def smoothing(self) -> float:
+        return self.parameters.smoothing
+
+    def pattern_p(self) -> float:
+        core = self.core
+        if not core.graph.nnz or not len(genes := self.genes[: core.parameters.candidates]):
+            return 1.0
+        counts, least = columns_of(core.values, genes), 1.0
+        for own in (core.samples == sample for sample in range(core.samples.max() + 1)):
+            least = min(least, spatial_test(counts[own], core.coordinates[own], core.depth[own]).p_value.min())
+        return min(least * core.values.shape[1] * (core.samples.max() + 1), 1)
+
+    def _spatial_axes(self, centred: Array) -> Array:
+        return np.linalg.eigh(centred.T @ (self.core.graph @ centred))[1]
+
     def of(self, half: int | None) -> Array:
         wanted = slice(None) if half is None else self.genes % 2 == half
         features = self._standardised[:, wanted]
@@ -116,6 +156,17 @@ class IonComponents(Components):
         centred = within_groups(scores[self.fitted], self.core.samples)
         return scores @ leading_eigenvectors(centred.T @ centred, scores.shape[1])[1]
 
+    def pattern_p(self) -> float:
+        return moran_p(self.core, self.whole[self.fitted])
+
+    def _spatial_axes(self, centred: Array) -> Array:
+        """The combinations with most variance per unit of the differences between neighbours, as MNF takes them."""
+        graph = self.core.graph
+        noise = centred.T @ (graph.getnnz(axis=1)[:, None] * centred - graph @ centred) / max(graph.nnz, 1)
+        total = centred.T @ centred / len(centred)
+        axes = linalg.eigh(total, noise + 1e-9 * np.trace(total) * np.eye(len(noise)))[1]
+        return axes[:, ::-1][:, : self.parameters.components]
+
     @cached_property
     def roots(self) -> Matrix:
         return stabilised(self.tissue.values)
@@ -128,8 +179,9 @@ def stabilised(intensities: Matrix) -> Matrix:
     return intensities.sqrt() if sparse.issparse(intensities) else np.sqrt(intensities)  # type: ignore[union-attr]
 
 
-def smoothest_axes(scores: Array, graph: Sparse, n: int) -> Array:
-    """The combinations with most variance per unit of the differences between neighbours, as MNF takes them."""
-    noise = scores.T @ (graph.getnnz(axis=1)[:, None] * scores - graph @ scores) / max(graph.nnz, 1)
-    total = scores.T @ scores / len(scores)
-    return linalg.eigh(total, noise + 1e-9 * np.trace(total) * np.eye(len(noise)))[1][:, ::-1][:, :n]
+def moran_p(tissue: Subgraph, scores: Array) -> float:
+    """That no column has a spatial pattern."""
+    if not tissue.graph.nnz:
+        return 1.0
+    z = robust_moran_z(tissue.graph, within_groups(scores, tissue.samples))
+    return min(special.ndtr(-z).min(initial=1) * max(scores.shape[1], 1), 1)

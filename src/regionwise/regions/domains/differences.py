@@ -1,31 +1,12 @@
-"""Tests for a spatial pattern, and for a difference between parts that allows for spatial correlation."""
+"""A test for a difference between parts that allows for spatial correlation."""
 
 import numpy as np
 from scipy import sparse, special
 
 from regionwise.annotate.moderated import variance_prior
-from regionwise.annotate.spatial_test import spatial_test
-from regionwise.arrays import Array, Matrix, columns_of, dense, scale_rows, totals
-from regionwise.regions.domains.components import Components, GeneComponents, stabilised
+from regionwise.core.arrays import Array, Matrix, columns_of, dense, totals
 from regionwise.regions.domains.parameters import Parameters
 from regionwise.regions.domains.subgraph import Subgraph, within_groups
-from regionwise.spatial.autocorrelation import robust_moran_z
-
-
-def pattern_p(components: Components) -> float:
-    """That no gene, or no component of the spectra, has a pattern. It is adjusted for their number."""
-    core = components.core
-    if not core.graph.nnz:
-        return 1.0
-    if not isinstance(components, GeneComponents):
-        scores = within_groups(components.whole[components.fitted], core.samples)
-        return min(special.ndtr(-robust_moran_z(core.graph, scores)).min(initial=1) * max(scores.shape[1], 1), 1)
-    if not len(genes := components.genes[: core.parameters.candidates]):
-        return 1.0
-    counts, least = columns_of(core.values, genes), 1.0
-    for own in (core.samples == sample for sample in range(core.samples.max() + 1)):
-        least = min(least, spatial_test(counts[own], core.coordinates[own], core.depth[own]).p_value.min())
-    return min(least * core.values.shape[1] * (core.samples.max() + 1), 1)
 
 
 def difference_p(tissue: Subgraph, rows: Array, labels: Array, features: slice = slice(None)) -> Array:
@@ -40,18 +21,14 @@ def difference_p(tissue: Subgraph, rows: Array, labels: Array, features: slice =
     means, between, *by_degree = _in_turn(root * samples, root * parts, *(root * trend for trend in trends))
     placebo, smoothest = np.hstack(by_degree), np.hstack(by_degree[:-1])
     values = columns_of(tissue.values[rows], features)
-    p_values, tested = np.full(values.shape[1], np.nan), np.arange(values.shape[1])
+    p_values = np.full(values.shape[1], np.nan)
     if not between.shape[1] or (degrees := len(rows) - means.shape[1] - between.shape[1]) <= 0:
         return p_values
 
-    if tissue.is_counts:
-        sums = totals(values, axis=0)
-        smallest = (root**2 * parts).sum(axis=0).min() / (root**2).sum()
-        # A gene must have molecules enough for each part's mean to be about normal.
-        tested = np.flatnonzero(sums * smallest >= tissue.parameters.few_molecules)
-        values, floor = scale_rows(sparse.csr_matrix(values[:, tested]), 1 / root[:, 0]), sums[tested] / (root**2).sum()
-    else:
-        values, floor = stabilised(values).astype(np.float64), np.zeros(values.shape[1])
+    # A gene must have molecules enough for each part's mean to be about normal.
+    smallest = (root**2 * parts).sum(axis=0).min() / (root**2).sum()
+    least_sum = tissue.parameters.few_molecules / smallest
+    tested, values, floor = tissue.modality.homoscedastic(values, tissue.depth[rows], least_sum)
     of_means, of_parts, of_placebo = (_squared_effects(values, basis) for basis in (means, between, placebo))
     squares = totals(sparse.csr_matrix(values).power(2) if sparse.issparse(values) else values**2, axis=0)
     noise = np.maximum(

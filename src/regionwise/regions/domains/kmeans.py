@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.regions.domains.parameters import Parameters
 
 

@@ -6,7 +6,7 @@ intensities, and there each region has its own.
 
 import numpy as np
 
-from regionwise.arrays import Array, Sparse, group_sums
+from regionwise.core.arrays import Array, Sparse, group_sums
 from regionwise.regions.domains.subgraph import Subgraph
 
 _LEAST_LOG = np.log(np.finfo(np.float32).tiny) / 2  # smaller numbers only slow the processor
@@ -40,8 +40,8 @@ def _fitted(points: Array, rows: Array, belief: Array, weights: Array, tissue: S
     own, pull, (n, dimensions) = points[rows], belief * weights, (len(rows), points.shape[1])
     sizes, masses = (part.sum(axis=0, dtype=np.float64) + np.finfo(np.float32).eps for part in (belief, pull))
     centres = (pull.T @ own / masses[:, None]).astype(np.float32)
-    ridge = tissue.parameters.ridge_of_counts if tissue.is_counts else tissue.parameters.ridge_of_spectra
-    if tissue.is_counts:
+    ridge = tissue.parameters.ridge_of_counts if tissue.modality.one_covariance else tissue.parameters.ridge_of_spectra
+    if tissue.modality.one_covariance:
         scatter = (own * pull.sum(axis=1, keepdims=True)).T @ own - (centres * masses[:, None]).T @ centres
         whitener = _whitener(scatter / n + ridge * np.eye(dimensions))
         white, centres = points @ whitener, centres @ whitener

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.spatial.distance import cdist, pdist
 
 from regionwise.annotate import markers
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.regions.domains.differences import difference_p
 from regionwise.regions.domains.parameters import Parameters
 from regionwise.regions.domains.partition import Partitioner
@@ -77,7 +77,7 @@ def _differ(tissue: Subgraph, labels: Array, pair: tuple[int, int], relative_gap
     if (p_values * np.isfinite(p_values).sum() <= given.level).any():
         return True
     compared = markers.compare_groups(
-        tissue.values[rows], tissue.coordinates[rows], sides, 2, tissue.is_counts, None, None
+        tissue.values[rows], tissue.coordinates[rows], sides, 2, tissue.modality, None, None
     )
     return bool(markers.raised_and_lowered(compared, given.clear_fold_change)[0].any())
 

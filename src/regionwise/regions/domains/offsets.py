@@ -6,7 +6,7 @@ Centring each sample would take its composition for its batch, and put a sample 
 import numpy as np
 from scipy.spatial import KDTree
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.regions.domains.parameters import Parameters
 
 

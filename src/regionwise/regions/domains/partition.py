@@ -6,27 +6,25 @@ from itertools import islice
 
 import numpy as np
 
-from regionwise.arrays import Array, Sparse, with_data
+from regionwise.core.arrays import Array, Sparse, with_data
 from regionwise.regions.base import by_size
 from regionwise.regions.domains import kmeans
-from regionwise.regions.domains.components import Components, smoothest_axes
+from regionwise.regions.domains.components import Components
 from regionwise.regions.domains.mixture import fit_mixture
 from regionwise.regions.domains.offsets import sample_offsets
 from regionwise.regions.domains.subgraph import Subgraph, within_groups
-from regionwise.spatial.autocorrelation import lag_covariance
 from regionwise.spatial.neighbours import averaging
 from regionwise.spatial.smoothing import cross_validated_strength, laplacian, smooth
 
 
 class Partitioner:
-    def __init__(self, components: Components, half: int | None = None, strength: float | None = None) -> None:
-        """`half` takes only that half of the features. Without a `strength` of smoothing, it is cross-validated."""
+    def __init__(self, components: Components, scores: Array, strength: float | None = None) -> None:
+        """`scores` are the embedding. Without a `strength` of smoothing, it is cross-validated."""
         self.tissue, self.fitted = tissue, _ = components.tissue, components.fitted
         self.neighbour_mean, self._laplacian = averaging(tissue.graph).astype(np.float32), laplacian(tissue.graph)
-        scores = _weighted(components.whole if half is None else components.of(half), components)
         if strength is None:
             best = cross_validated_strength(self._laplacian, within_groups(scores, tissue.samples), tissue.seed)
-            strength = float(best * (tissue.parameters.smoothing if tissue.is_counts else 1))
+            strength = float(best * components.smoothing)
         self.strength = strength
         self._laplacian = _edge_preserving(tissue, smooth(self._laplacian, scores, self.strength), self.strength)
         smoothed = smooth(self._laplacian, scores, self.strength)
@@ -81,22 +79,3 @@ def _edge_preserving(tissue: Subgraph, smoothed: Array, strength: float) -> Spar
     usual = np.median(steps) if graph.nnz else 0
     scale = tissue.parameters.sharpening * strength / (usual or np.inf)
     return laplacian(with_data(graph, 1 / (1 + scale * steps)))
-
-
-def _weighted(scores: Array, components: Components) -> Array:
-    """Each direction by how much of it is signal that neighbours share."""
-    core, given = components.core, components.parameters
-    if not scores.size or not core.graph.nnz:
-        return (scores if scores.size else np.zeros((len(scores), 1))).astype(np.float32)
-    centred = within_groups(scores[components.fitted].astype(np.float64), core.samples)
-    if not centred.any():
-        return scores.astype(np.float32)
-    if core.is_counts:
-        axes = np.linalg.eigh(centred.T @ (core.graph @ centred))[1]
-    else:
-        axes = smoothest_axes(centred, core.graph, given.components)
-    turned = centred @ axes
-    signal = np.maximum(lag_covariance(core.graph, turned), 0) / np.maximum(turned.var(axis=0), 1e-300)
-    weights = np.sqrt(signal / (signal + given.residual_noise)) if signal.any() else 1
-    weighted = scores @ (axes * weights)
-    return (weighted / (weighted.std() or 1)).astype(np.float32)

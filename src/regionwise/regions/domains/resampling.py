@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from regionwise.arrays import Array, group_sums
-from regionwise.parallel import each
+from regionwise.core.arrays import Array, group_sums
+from regionwise.core.parallel import each
 from regionwise.regions.domains.partition import Partitioner
 
 

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from regionwise.arrays import Array, Matrix, Sparse, group_sums, totals
+from regionwise.core.arrays import Array, Matrix, Sparse, group_sums
+from regionwise.core.modality import Modality
 from regionwise.regions.domains.parameters import DEFAULTS, Parameters
 
 
@@ -15,7 +16,7 @@ class Subgraph:
     values: Matrix  # raw counts, or normalised intensities
     graph: Sparse  # it joins no locations of different samples
     coordinates: Array  # with the samples apart
-    is_counts: bool
+    modality: Modality
     samples: Array  # each location's, from 0
     seed: int = 0
     parameters: Parameters = DEFAULTS
@@ -25,8 +26,7 @@ class Subgraph:
 
     @cached_property
     def depth(self) -> Array:
-        """What a feature's level is in proportion to."""
-        return np.maximum(totals(self.values, axis=1), 1) if self.is_counts else np.ones(len(self))
+        return self.modality.depth(self.values)
 
     def part(self, rows: Array) -> "Subgraph":
         return replace(

@@ -6,11 +6,9 @@ import numpy as np
 from scipy import special
 
 from regionwise.annotate import markers
-from regionwise.arrays import Array
-from regionwise.parallel import progress
+from regionwise.core.arrays import Array
+from regionwise.core.parallel import progress
 from regionwise.regions.domains import validation
-from regionwise.regions.domains.components import components_of
-from regionwise.regions.domains.differences import pattern_p
 from regionwise.regions.domains.partition import Partitioner
 from regionwise.regions.domains.resampling import Resamples
 from regionwise.regions.domains.subgraph import Subgraph
@@ -40,10 +38,10 @@ def _split(tissue: Subgraph, name: str, spots: Array, most: int) -> Split | None
     inner = np.flatnonzero(region.graph.getnnz(axis=1) == tissue.graph.getnnz(axis=1)[spots])
     if len(inner) < 2 * given.smallest_part:
         return None
-    components = components_of(region, inner)
-    if (p_value := pattern_p(components)) > given.level:
+    components = region.modality.embedding(region, inner)
+    if (p_value := components.pattern_p()) > given.level:
         return None
-    partitioner, halves = Partitioner(components), None
+    partitioner, halves = Partitioner(components, components.weighted()), None
     resamples = Resamples(partitioner)
     for n_parts in range(most, 1, -1):
         if resamples.stability(n_parts).min() < given.least_jaccard:
@@ -65,7 +63,7 @@ def _all_marked(tissue: Subgraph, labels: Array, relabelled: Array | None = None
     """Whether each part has a feature that is raised or lowered against its siblings, by the test that users get."""
     halves = np.arange(tissue.values.shape[1]) % 2
     compared = markers.compare_groups(
-        tissue.values, tissue.coordinates, labels, labels.max() + 1, tissue.is_counts, relabelled, halves
+        tissue.values, tissue.coordinates, labels, labels.max() + 1, tissue.modality, relabelled, halves
     )
     return bool(np.logical_or(*markers.raised_and_lowered(compared)).any(axis=1).all())
 

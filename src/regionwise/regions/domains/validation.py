@@ -1,21 +1,21 @@
 """Feature-split validation: a partition is made again from each half of the features, and the other half tests it."""
 
 import numpy as np
+from scipy import stats
 
-from regionwise.arrays import Array, group_sums
-from regionwise.parallel import each
+from regionwise.core.arrays import Array, group_sums
+from regionwise.core.parallel import each
 from regionwise.regions.domains.components import Components
 from regionwise.regions.domains.differences import difference_p
 from regionwise.regions.domains.mixture import discriminants
 from regionwise.regions.domains.partition import Partitioner
 from regionwise.regions.split import Split
-from regionwise.statistics import benjamini_hochberg
 
 Halves = list[Partitioner]
 
 
 def halves_of(components: Components, strength: float | None = None) -> Halves:
-    return each(lambda half: Partitioner(components, half, strength), (0, 1))
+    return each(lambda half: Partitioner(components, components.weighted(half), strength), (0, 1))
 
 
 def validated(halves: Halves, parent: str, names: list[str], spots: Array, labels: Array) -> Split:
@@ -28,7 +28,7 @@ def validated(halves: Halves, parent: str, names: list[str], spots: Array, label
 
     agreeing, p_values = zip(*each(from_half, (0, 1)), strict=True)
     tested = np.concatenate(p_values)[~np.isnan(np.concatenate(p_values))]
-    adjusted = benjamini_hochberg(tested) if len(tested) else np.ones(1)
+    adjusted = stats.false_discovery_control(tested) if len(tested) else np.ones(1)
     differing = np.count_nonzero(adjusted < halves[0].tissue.parameters.level)
     evidence = np.mean(agreeing, axis=0), float(adjusted.min()), int(differing)
     return Split(parent, names, spots, labels, relabelled(halves, labels), *evidence)

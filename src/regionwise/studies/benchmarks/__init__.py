@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from regionwise.methods import Method
+from regionwise.core.methods import Method
 
 # Each is `problems(raw, seed, pairs) -> list[Problem]`.
 TESTS = {

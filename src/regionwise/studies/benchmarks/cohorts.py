@@ -7,7 +7,7 @@ from anndata import AnnData
 from sklearn.metrics import adjusted_rand_score
 
 from regionwise.api.cohort import SIGNIFICANT, compare_composition, compare_conditions
-from regionwise.api.joint import detect_joint_regions
+from regionwise.api.regions import detect_joint_regions
 from regionwise.simulate.cohorts import CONDITIONS, PAIRS, RAISED, simulate_cohort
 from regionwise.studies.benchmarks.regions import true_labels
 

@@ -7,7 +7,8 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from regionwise.arrays import totals
+from regionwise.core.arrays import totals
+from regionwise.core.keys import Key
 from regionwise.denoise.base import Estimate
 from regionwise.studies.benchmarks.problem import Problem, Scores
 from regionwise.studies.benchmarks.scores import spearman_matrix
@@ -32,4 +33,4 @@ def problems(raw: AnnData, seed: int, pairs: Sequence[Sequence[str]] = ()) -> li
             real, columns=["genes", "spearman"]
         )
 
-    return [Problem(counts, totals(counts, axis=1), adata.obsm["spatial"], score)]
+    return [Problem(counts, totals(counts, axis=1), adata.obsm[Key.spatial], score)]

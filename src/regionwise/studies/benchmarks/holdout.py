@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from regionwise.arrays import Array, Sparse, totals
+from regionwise.core.arrays import Array, Sparse, totals
+from regionwise.core.errors import InputError
+from regionwise.core.keys import Key
 from regionwise.denoise.base import Estimate
-from regionwise.errors import InputError
 from regionwise.prepare.counts import counts_per_million
 from regionwise.prepare.thinning import without_zeros
 from regionwise.studies.benchmarks import FOLDS
@@ -44,7 +45,7 @@ class Holdout:
             raise InputError("the holdout needs genes that are seen in half of the spots, and there are too few")
         counts = raw.X[spots][:, genes]
         folds = holdout_folds(counts, FOLDS, np.random.default_rng(seed))
-        return cls(counts, depth[spots], raw.obsm["spatial"][spots], raw.var_names[genes], folds)
+        return cls(counts, depth[spots], raw.obsm[Key.spatial][spots], raw.var_names[genes], folds)
 
     def problem(self, fold: int) -> Problem:
         visible = without_zeros(self.counts, self.counts.data * (self.folds != fold))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 from playwright.sync_api import sync_playwright
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 
 _SHOW = """async () => {
     const { catalogue } = await import("catalogue"), { go } = await import("address"), seconds = [];

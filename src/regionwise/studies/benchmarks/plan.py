@@ -1,14 +1,14 @@
 """The inputs and parameters of the benchmarks' jobs. It needs only what Snakemake brings."""
 
+import hashlib
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from regionwise import denoise, regions
-from regionwise.home import ROOT
-from regionwise.methods import modules
-from regionwise.runner.code_hash import code_hash
+from regionwise.core.home import ROOT
+from regionwise.runner.fingerprint import digest
 from regionwise.runner.project import Project
 from regionwise.studies.benchmarks import DENOISING_PEERS, FOLDS, REGION_PEERS, TESTS
 
@@ -31,11 +31,6 @@ def named_samples(project: Project, names: list[str], setting: str, modality: st
     return [name for name in names if name in project.samples]
 
 
-def denoising_code(script: str, test: str, *methods: str) -> str:
-    detectors = modules(regions.METHODS, *(denoise.METHODS[method].own_regions for method in methods))
-    return code_hash(f"studies/{script}", TESTS[test].module, *modules(denoise.METHODS, *methods), *detectors)
-
-
 def _peer_script(wildcards: Any) -> str:
     peer = PEERS[wildcards.method]
     return f"peers/run_{peer.package}.{peer.language}"
@@ -47,16 +42,24 @@ def peer_command(wildcards: Any) -> list[str]:
 
 
 def peer_code(wildcards: Any) -> str:
-    return code_hash(_peer_script(wildcards), files=("scripts/peers/exchange.py", "scripts/peers/mclust.py"))
+    return "".join(
+        digest(ROOT / "scripts" / name) for name in (_peer_script(wildcards), "peers/exchange.py", "peers/mclust.py")
+    )
 
 
 def peer_environment(wildcards: Any) -> str:
     return str(ROOT / f"envs/{PEERS[wildcards.method].package}.yaml")
 
 
-def peer_solutions(wildcards: Any) -> list[str]:
-    problems = range(FOLDS if wildcards.test == "holdout" else 1)
-    return [f"results/work/{wildcards.sample}/{wildcards.test}/{wildcards.method}.{i}.f32" for i in problems]
+def content(folder: str) -> str:
+    """A peer's answer is filed under this, so that it stands for as long as the problem does."""
+    digests = (digest(file) for file in sorted(Path(folder).rglob("*.*")) if not file.name.startswith("."))
+    return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
+
+
+def peer_solutions(wildcards: Any, problems: str) -> list[str]:
+    numbers, folder = range(FOLDS if wildcards.test == "holdout" else 1), Path(problems).parent
+    return [f"{folder}/{wildcards.method}.{i}.{content(f'{problems}/{i}')}.f32" for i in numbers]
 
 
 class Benchmarks:
@@ -83,9 +86,6 @@ class Benchmarks:
         names = self._batches(wildcards)[wildcards.method]
         return {name: self._project.settings["impute"].get(name, {}) for name in names}
 
-    def denoiser_code(self, wildcards: Any) -> str:
-        return denoising_code("score_denoiser.py", wildcards.test, *self.denoisers(wildcards))
-
     def denoising_tables(self, wildcards: Any) -> dict[str, list[str]]:
         peers = self._taking_part(self.settings["denoising_peers"], wildcards.sample, wildcards.test)
         stems = [
@@ -98,12 +98,11 @@ class Benchmarks:
         names = self._taking_part(self._region_methods, wildcards.sample, "regions")
         return {name: self._project.settings["regions"].get(name, {}) for name in names}
 
-    def region_code(self, wildcards: Any) -> str:
-        return code_hash("studies/run_region_methods.py", *modules(regions.METHODS, *self.region_methods(wildcards)))
-
-    def region_runs(self, wildcards: Any) -> list[str]:
+    def region_runs(self, wildcards: Any, problem: str) -> list[str]:
         peers = self._taking_part(self.settings["region_peers"], wildcards.sample, "regions")
-        return [f"results/work/{wildcards.sample}/region_runs/{job}.tsv" for job in (BUILT_IN, *peers)]
+        return [
+            f"{Path(problem).parent}/{job}.tsv" for job in (BUILT_IN, *(f"{peer}.{content(problem)}" for peer in peers))
+        ]
 
     def outputs(self, wildcards: Any) -> list[str]:
         return [
@@ -117,19 +116,6 @@ class Benchmarks:
             self._project, [name for group in self.settings["joint"] for name in group], "benchmarks.joint"
         )
         return [f"results/work/{name}/prepared.h5ad" for name in names] or self._project.stop("set benchmarks.joint")
-
-    def cost_code(self, wildcards: Any) -> list[str]:
-        """All that a whole run executes."""
-        project = self._project
-        stages = (
-            project.read_code,
-            project.region_code,
-            project.impute_code,
-            project.analysis_code,
-            project.report_code,
-        )
-        hashes = [stage(sample) for sample in project.samples.values() for stage in stages]
-        return [*hashes, code_hash("studies/time_runs.py"), code_hash("samples/preprocess.py")]
 
     def pairs(self, wildcards: Any) -> list[list[str]]:
         return self._project.settings["papers"]["mist_fig5"]["pairs"] if wildcards.test == "false_correlation" else []

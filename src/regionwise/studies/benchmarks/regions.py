@@ -16,7 +16,8 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from threadpoolctl import threadpool_limits
 
 from regionwise import regions
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
+from regionwise.reduce.scanpy_steps import with_neighbours
 from regionwise.regions.base import Tissue, by_size
 from regionwise.regions.split import leaves
 from regionwise.studies.benchmarks.timing import timed
@@ -62,6 +63,8 @@ class _Sharing(Tissue):
 def run_methods(methods: Mapping[str, Mapping[str, Any]], tissue: Tissue, runs: pd.DataFrame) -> pd.DataFrame:
     """The labels of each method's runs, in the form that peers write too. `methods` holds their settings."""
     sharing = _Sharing(**{part.name: getattr(tissue, part.name) for part in fields(tissue)})
+    if {"leiden", "louvain"} & set(methods):
+        with_neighbours(tissue.coordinates[:50], 0)  # so that compiling is not timed
     with threadpool_limits(1):
         rows = [(name, *row) for name, settings in methods.items() for row in _run(name, sharing, runs, settings)]
     return pd.DataFrame(rows, columns=["method", "purpose", "seed", "seconds", "labels"])

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.stats import rankdata
 
-from regionwise.arrays import Array, Sparse, totals, unit_rows
+from regionwise.core.arrays import Array, Sparse, totals, unit_rows
 
 
 def rmse(estimate: Array, truth: Array) -> float:

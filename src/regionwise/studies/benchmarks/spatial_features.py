@@ -9,7 +9,8 @@ from scipy import sparse
 
 from regionwise.api.preprocessing import preprocess
 from regionwise.api.spatial_features import spatial_features
-from regionwise.arrays import Array, totals
+from regionwise.core.arrays import Array, totals
+from regionwise.core.keys import Key
 from regionwise.simulate.slides import hexagonal_lattice, uneven_depth
 from regionwise.studies.benchmarks.problem import write_for_peer
 from regionwise.studies.benchmarks.timing import timed
@@ -46,7 +47,7 @@ def _log_fold(shape: str, xy: Array, rng: np.random.Generator) -> Array:
 
 
 def write_problem(folder: Path, adata: AnnData) -> None:
-    write_for_peer(folder, adata.X, totals(adata.X, axis=1), adata.obsm["spatial"])
+    write_for_peer(folder, adata.X, totals(adata.X, axis=1), adata.obsm[Key.spatial])
 
 
 def compare(adata: AnnData, peer: pd.DataFrame) -> pd.DataFrame:

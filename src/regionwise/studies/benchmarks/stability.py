@@ -7,7 +7,8 @@ import pandas as pd
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
-from regionwise.arrays import Array, with_data
+from regionwise.core.arrays import Array, with_data
+from regionwise.modalities import COUNTS
 from regionwise.regions import domains
 from regionwise.regions.base import Segmentation, Tissue
 from regionwise.regions.split import leaves
@@ -20,7 +21,7 @@ DROPPED, THINNED = 0.02, 0.1  # shares of the spots, and of the molecules
 def on_a_sample(tissue: Tissue, truth: Array, seeds: list[int]) -> pd.DataFrame:
     """For each third of the confidence, the share of labelled spots that have their region's commonest label."""
     found = _finished(tissue)
-    shuffled = Tissue(tissue.values, np.random.default_rng(seeds[0]).permutation(tissue.coordinates))
+    shuffled = Tissue(tissue.values, np.random.default_rng(seeds[0]).permutation(tissue.coordinates), COUNTS)
     row = steadiness(tissue, seeds) | {"regions_when_shuffled": domains.detect(shuffled).labels.max() + 1}
     return pd.DataFrame([row | agreement_by_confidence(found.labels, found.columns["confidence"], truth)])
 
@@ -30,10 +31,10 @@ def steadiness(tissue: Tissue, seeds: list[int]) -> dict[str, float]:
     first, counts, rows = _finished(tissue), sparse.csr_matrix(tissue.values), []
     for rng in map(np.random.default_rng, seeds):
         kept = rng.random(counts.shape[0]) >= DROPPED
-        dropped = _finished(Tissue(counts[kept], tissue.coordinates[kept]))
+        dropped = _finished(Tissue(counts[kept], tissue.coordinates[kept], COUNTS))
         fewer = with_data(counts, rng.binomial(counts.data.astype(int), 1 - THINNED).astype(np.float32)).copy()
         fewer.eliminate_zeros()
-        thinned = _finished(Tissue(fewer, tissue.coordinates))
+        thinned = _finished(Tissue(fewer, tissue.coordinates, COUNTS))
         successor = pd.crosstab(first.labels, thinned.labels).idxmax(axis=1).to_numpy()
         stays = thinned.labels == successor[first.labels]
         rows.append(
@@ -66,7 +67,7 @@ def on_simulated_slides(seed: int) -> pd.DataFrame:
     lattice, rows = hexagonal_lattice(32, 32), []
     for number, (depth, n) in enumerate(product((300, 1_000, 3_000, 10_000), range(2, 11))):
         slide = simulate_slide(lattice, n_regions=n, n_genes=400, depth=depth, seed=seed + number)
-        found = domains.detect(Tissue(slide.counts, lattice), seed=seed)
+        found = domains.detect(Tissue(slide.counts, lattice, COUNTS), seed=seed)
         found.finish()
         split = sum(part.parent.isdigit() for part in found.splits)
         rows.append((depth, n, found.labels.max() + 1, split, adjusted_rand_score(slide.labels, found.labels)))

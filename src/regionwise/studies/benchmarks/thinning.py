@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from regionwise.arrays import totals
+from regionwise.core.arrays import totals
+from regionwise.core.errors import InputError
+from regionwise.core.keys import Key
 from regionwise.denoise.base import Estimate
-from regionwise.errors import InputError
 from regionwise.prepare.thinning import thin
 from regionwise.studies.benchmarks.problem import Problem, Scores
 from regionwise.studies.benchmarks.scores import thinning_deviance
@@ -32,4 +33,4 @@ def problems(raw: AnnData, seed: int, pairs: Sequence[Sequence[str]] = ()) -> li
     def score(estimate: Estimate) -> Scores:
         return {"deviance": thinning_deviance(np.maximum(estimate.cpm(), 0), train, test)}, pd.DataFrame()
 
-    return [Problem(train, totals(train, axis=1), adata.obsm["spatial"], score)]
+    return [Problem(train, totals(train, axis=1), adata.obsm[Key.spatial], score)]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.regions import domains
 from regionwise.regions.base import Tissue
 from regionwise.regions.domains.parameters import DEFAULTS

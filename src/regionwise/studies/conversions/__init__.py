@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from regionwise.methods import Method
+from regionwise.core.methods import Method
 
 _HERE = "regionwise.studies.conversions"
 _LAYERS = "dlpfc/barcode_level_layer_map.tsv"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from regionwise.methods import Method
+from regionwise.core.methods import Method
 
 _HERE = "regionwise.studies.manual"
 _EACH = "results/benchmarks/{{sample}}/{}.tsv".format
@@ -37,13 +37,8 @@ TABLES = {
     "msi_study": _table("papers:msi_study", "results/simulation/medians.tsv", page="papers.md"),
     "claims": _table("papers:claims", "results/reproduction.tsv", page="reproduction.md"),
     "patterns": _table("speed:patterns", "results/benchmarks/patterns.tsv"),
-    "speed": _table(
-        "speed:ratios",
-        _EACH("solver"),
-        "results/simulation/speed.tsv",
-        "results/benchmarks/cost.tsv",
-        samples="solver",
-    ),
+    "speed": _table("speed:ratios", _EACH("solver"), "results/simulation/speed.tsv", samples="solver"),
+    "libraries": _table("speed:libraries", "results/benchmarks/libraries.tsv"),
     "beside_banksy": _table("scale:beside_banksy", _EACH("regions"), samples="regions"),
     "scale": _table("scale:usage", "results/benchmarks/scale.tsv"),
     "threads": _table("scale:threads", _EACH("threads"), samples="threads"),

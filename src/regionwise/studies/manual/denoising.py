@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from regionwise.home import ROOT
+from regionwise.core.home import ROOT
 from regionwise.io.tsv import read_tsv
 from regionwise.studies.manual.labels import AS_PUBLISHED, NAMES
 from regionwise.studies.manual.markdown import as_table, number

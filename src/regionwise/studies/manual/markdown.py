@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 
 
 def as_table(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:

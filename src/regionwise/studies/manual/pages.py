@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from regionwise.errors import InputError
+from regionwise.core.errors import InputError
 from regionwise.studies.manual import TABLES
 from regionwise.studies.manual.headline import headline
 from regionwise.studies.manual.markdown import block, parse_table, with_block

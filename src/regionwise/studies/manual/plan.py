@@ -1,8 +1,5 @@
 """The inputs and parameters of the jobs that write the manual's tables. It needs only what Snakemake brings."""
 
-from typing import Any
-
-from regionwise.runner.code_hash import code_hash
 from regionwise.runner.project import Project
 from regionwise.studies.benchmarks.plan import named_samples
 from regionwise.studies.manual import TABLES
@@ -22,9 +19,3 @@ def samples(project: Project, table: str) -> dict[str, dict[str, str]]:
 def inputs(project: Project, table: str) -> list[str]:
     files = (pattern.format(sample=name) for pattern in TABLES[table].inputs for name in samples(project, table))
     return list(dict.fromkeys(files))
-
-
-def table_code(wildcards: Any) -> str:
-    return code_hash(
-        "studies/write_table.py", TABLES[wildcards.table].module, files=("resources/published_holdout.tsv",)
-    )

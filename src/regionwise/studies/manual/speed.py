@@ -14,7 +14,7 @@ def ratio_row(what: str, ours: float, against: str, theirs: float) -> tuple[str,
     return what, seconds(ours), f"{against}: {seconds(theirs)}", number(ratio, ".0f" if ratio >= 10 else ".1f")
 
 
-def ratios(sheet: pd.DataFrame, solver: pd.DataFrame, study: pd.DataFrame, cost: pd.DataFrame) -> str:
+def ratios(sheet: pd.DataFrame, solver: pd.DataFrame, study: pd.DataFrame) -> str:
     rows = []
     for row in solver.itertuples():
         what = f"MIST's {row.step} on {row.spots:,} x {int(row.genes):,} values of {sheet.at[row.sample, 'title']}"
@@ -24,9 +24,14 @@ def ratios(sheet: pd.DataFrame, solver: pd.DataFrame, study: pd.DataFrame, cost:
     what = f"A replicate of the MSI study without t-SNE; the methods' median ARIs differ by {gap:.2f} at most"
     plain = "Fresh Cholesky factors, float64 and scikit-learn"
     rows.append(ratio_row(what, study["ours_seconds"][0], plain, study["baseline_seconds"][0]))
-    (commit, before), (_, now) = cost.groupby("version", sort=False)["cpu_seconds"].mean().items()
-    rows.append(ratio_row("A whole run on the sheet's samples, in CPU time", now, f"Commit {commit}", before))
     return as_table(["What", "Ours", "Against", "Times as fast"], rows)
+
+
+def libraries(sheet: pd.DataFrame, times: pd.DataFrame) -> str:
+    return as_table(
+        ["What", "Ours", "Against", "Times as fast"],
+        [ratio_row(row.what, row.seconds, row.library, row.library_seconds) for row in times.itertuples()],
+    )
 
 
 def patterns(sheet: pd.DataFrame, results: pd.DataFrame) -> str:

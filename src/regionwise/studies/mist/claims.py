@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from regionwise.home import ROOT
+from regionwise.core.home import ROOT
 from regionwise.io.tsv import read_by_sample, read_tsv
 from regionwise.studies.mist.comparisons import paired_tests
 from regionwise.studies.reproduction import Finding

@@ -7,9 +7,10 @@ import pandas as pd
 from anndata import AnnData
 from scipy.stats import spearmanr
 
-from regionwise.api.results import denoised
-from regionwise.arrays import dense
-from regionwise.errors import InputError, examples
+from regionwise.api.imputation import denoised
+from regionwise.core.arrays import dense
+from regionwise.core.errors import InputError, examples
+from regionwise.core.keys import Key
 
 
 def coexpression(adata: AnnData, atlas: pd.DataFrame, pairs: Sequence[Sequence[str]]) -> dict[str, pd.DataFrame]:
@@ -23,11 +24,11 @@ def coexpression(adata: AnnData, atlas: pd.DataFrame, pairs: Sequence[Sequence[s
         keys = [gene.casefold() for gene in pair]
         names = [spelling[key] for key in keys]
         sources = {"atlas": atlas[keys].to_numpy()} if set(keys) <= set(atlas) else {}
-        sources["measured"] = np.log2(dense(adata[:, names].layers["cpm"]) + 1)
+        sources["measured"] = np.log2(dense(adata[:, names].layers[Key.cpm]) + 1)
         sources["denoised"] = np.log2(denoised(adata, names).to_numpy() + 1)
         for source, values in sources.items():
             table = pd.DataFrame(values, columns=["first", "second"]).assign(genes="-".join(pair), source=source)
-            table[["x", "y"]] = np.nan if source == "atlas" else adata.obsm["spatial"]
+            table[["x", "y"]] = np.nan if source == "atlas" else adata.obsm[Key.spatial]
             tables.append(table)
             rows.append(("-".join(pair), *pair, source, *spearmanr(*values.T)))
     columns = ["genes", "gene_1", "gene_2", "source", "spearman", "p_value"]

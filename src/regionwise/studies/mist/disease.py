@@ -4,16 +4,17 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
+import scanpy as sc
 from anndata import AnnData
 from scipy import sparse
 from sklearn.cluster import KMeans
-from umap import UMAP
 
 from regionwise.annotate.markers import marker_table, rank_sum
-from regionwise.api.results import denoised
-from regionwise.arrays import Array, dense
-from regionwise.errors import InputError
-from regionwise.reduce import pca
+from regionwise.api.imputation import denoised
+from regionwise.core.arrays import Array, dense
+from regionwise.core.errors import InputError
+from regionwise.core.keys import Key
+from regionwise.reduce import scanpy_steps
 
 EXAMPLES = {"both clusters": {"1", "2"}, "cluster 1 only": {"1"}, "cluster 2 only": {"2"}}
 
@@ -36,7 +37,8 @@ def analyse(
         labels = adata.obs["label"].astype(object).fillna("no label")
         labels = labels if panel == "cortex" else labels.mask(labels.isin(cortex), "cortex")
         for values, components in _components(adata, seed).items():
-            u, v = UMAP(random_state=seed, n_jobs=1).fit_transform(components).T
+            sc.tl.umap(graph := scanpy_steps.with_neighbours(components, seed), random_state=seed)
+            u, v = graph.obsm["X_umap"].T
             maps.append(pd.DataFrame({"panel": panel, "values": values, "label": labels, "u": u, "v": v}))
 
     halves = KMeans(2, n_init=10, random_state=seed).fit_predict(_components(cortices["disease"], seed)["denoised"])
@@ -50,13 +52,13 @@ def analyse(
 
 
 def _components(adata: AnnData, seed: int) -> dict[str, Array]:
-    layers = {"measured": dense(adata.layers["cpm"]), "denoised": denoised(adata, list(adata.var_names)).to_numpy()}
-    return {name: pca.reduce(np.log2(cpm + 1), n_components=30, seed=seed) for name, cpm in layers.items()}
+    layers = {"measured": dense(adata.layers[Key.cpm]), "denoised": denoised(adata, list(adata.var_names)).to_numpy()}
+    return {name: scanpy_steps.pca(np.log2(cpm + 1), n_components=30, seed=seed) for name, cpm in layers.items()}
 
 
 def _raised(cortices: Mapping[str, AnnData], cluster: str) -> pd.DataFrame:
     genes = cortices["disease"].var_names.intersection(cortices["control"].var_names)
-    parts = [adata[adata.obs["cluster"] == cluster, genes].layers["cpm"] for adata in cortices.values()]
+    parts = [adata[adata.obs["cluster"] == cluster, genes].layers[Key.cpm] for adata in cortices.values()]
     groups = np.repeat([0, 1], [part.shape[0] for part in parts])
     cpm = sparse.vstack(parts)
     table = marker_table(rank_sum.compare(cpm, groups, 2, correct_ties=False), cpm, groups, list(cortices), genes)
@@ -71,8 +73,8 @@ def _examples(cortices: Mapping[str, AnnData], tests: pd.DataFrame, preferred: l
         candidates = [gene for gene, found in raised.items() if found == clusters]
         for gene in ([gene for gene in preferred if gene in candidates] or candidates)[:1]:
             for condition, adata in cortices.items():
-                table = pd.DataFrame(adata.obsm["spatial"], columns=["x", "y"])
-                value = np.log2(dense(adata[:, gene].layers["cpm"]).ravel() + 1)
+                table = pd.DataFrame(adata.obsm[Key.spatial], columns=["x", "y"])
+                value = np.log2(dense(adata[:, gene].layers[Key.cpm]).ravel() + 1)
                 region = adata.obs["cluster"].to_numpy()
                 tables.append(table.assign(panel=kind, feature=gene, condition=condition, region=region, value=value))
     columns = ["x", "y", "panel", "feature", "condition", "region", "value"]

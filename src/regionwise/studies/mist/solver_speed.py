@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.denoise import completion
+from regionwise.reduce import scanpy_steps  # noqa: F401 (so that its import is not timed)
 from regionwise.regions.base import Tissue
 from regionwise.regions.mist import search_thresholds
 from regionwise.studies.benchmarks.timing import timed

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 from scipy.optimize import least_squares
 
-from regionwise.arrays import Array
-from regionwise.errors import InputError
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
 
 
 @cache

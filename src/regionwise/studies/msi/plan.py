@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from regionwise import reduce, regions
 from regionwise.io.readers import holds_spectra
-from regionwise.methods import modules
-from regionwise.runner.code_hash import code_hash
 from regionwise.runner.project import Project
 from regionwise.studies.benchmarks.plan import chosen
 from regionwise.studies.msi import STUDY_PARTS
@@ -45,22 +42,6 @@ def space_methods(wildcards: Any) -> list[str]:
 
 def study_methods(wildcards: Any) -> list[str]:
     return [method for methods in STUDY_PARTS[wildcards.part].values() for method in methods]
-
-
-def study_code(wildcards: Any) -> str:
-    used = modules(regions.METHODS, *study_methods(wildcards)) + modules(reduce.METHODS, *STUDY_PARTS[wildcards.part])
-    return code_hash("studies/run_study_batch.py", *used)
-
-
-def segment_code(wildcards: Any) -> str:
-    used = modules(regions.METHODS, *space_methods(wildcards))
-    return code_hash("studies/segment_image.py", *used, *modules(reduce.METHODS, space_options(wildcards)["reduction"]))
-
-
-def speed_code(wildcards: Any) -> str:
-    return code_hash(
-        "studies/time_study.py", *modules(regions.METHODS, *CLUSTERERS), *modules(reduce.METHODS, *EVERY_SPACE)
-    )
 
 
 class MsiStudy:

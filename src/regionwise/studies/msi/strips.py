@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
 from regionwise.simulate.fields import correlate_pixels
 from regionwise.simulate.slides import square_lattice
 from regionwise.spatial.covariance import Covariance

@@ -8,7 +8,8 @@ from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
 
 from regionwise import regions
-from regionwise.arrays import Array
+from regionwise.core.arrays import Array
+from regionwise.modalities import SPECTRA
 from regionwise.regions.base import Tissue
 from regionwise.studies.msi.scenarios import Scenario
 from regionwise.studies.msi.strips import Design, Strips, simulate_strips
@@ -21,9 +22,7 @@ def cluster_strips(
     image: Strips, pipelines: Pipelines, seed: int, settings: Mapping[str, Any]
 ) -> Iterator[tuple[str, str, Array]]:
     for reduction, methods in pipelines.items():
-        tissue = Tissue(
-            image.values, image.coordinates, is_counts=False, reduction=reduction, n_components=None, seed=seed
-        )
+        tissue = Tissue(image.values, image.coordinates, SPECTRA, reduction=reduction, n_components=None, seed=seed)
         for method in methods:
             detect = regions.METHODS[method].load()
             yield (

@@ -9,7 +9,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
-from regionwise.arrays import Array, unit_rows
+from regionwise.core.arrays import Array, unit_rows
+from regionwise.modalities import SPECTRA
 from regionwise.regions import gmm, kmeans, sasa
 from regionwise.regions.base import Tissue
 from regionwise.simulate.fields import cholesky_factor
@@ -33,9 +34,7 @@ def _baseline(scenario: Scenario) -> list[tuple[str, str, float]]:
     image = simulate_strips(scenario, spatial_step=lambda z, *grid: cholesky_factor(*grid) @ z)
     rows = []
     for reduction, methods in PIPELINES.items():
-        points = Tissue(
-            image.values, image.coordinates, is_counts=False, reduction=reduction, n_components=None
-        ).embedding
+        points = Tissue(image.values, image.coordinates, SPECTRA, reduction=reduction, n_components=None).embedding
         for method, labels in _plain_clusterings(points, image.coordinates, methods, scenario.clusters):
             rows.append((reduction, method, adjusted_rand_score(image.labels, labels)))
     return rows

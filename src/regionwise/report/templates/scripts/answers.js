@@ -2,7 +2,7 @@
 // "Not measured", "no such name", "not tested" and "nothing found" are four different answers.
 
 import { visit } from "address";
-import { payload } from "blobs";
+import { hasGenes, payload } from "blobs";
 import { catalogue, identityOf, inBrackets, isKept, titleOf } from "catalogue";
 import { nodeNamed, showsTree } from "cuts";
 import { count, link, listed, quoted } from "dom";
@@ -12,7 +12,7 @@ import { folded, leadingFeature, namesWith } from "search";
 import { isHeld } from "values";
 
 const MOST = 12; // names in a list
-const { is_counts, is_editable: isSample } = payload;
+const { is_editable: isSample } = payload;
 const place = isSample ? "this sample" : "the joint run";
 
 export const featureLink = (name) => link(name, () => visit({ show: name }));
@@ -51,11 +51,11 @@ const toFeature = ({ feature }) => featureLink(catalogue.names[feature]);
 async function found({ typed, matches }, role) {
   const [{ feature, name, adduct }, ...others] = matches;
   const own = catalogue.names[feature];
-  const title = titleOf(feature) + (is_counts && folded(name) !== folded(own) ? ` (${name})` : inBrackets(own));
+  const title = titleOf(feature) + (hasGenes && folded(name) !== folded(own) ? ` (${name})` : inBrackets(own));
   const lead = `${title} ${isKept(feature) ? await role(own) : whyLeftOut()}`;
   if (adduct) return [`${lead} Putative matches of ${name}: `, ...some(matches, toMatch), "."];
   if (!others.length) return [lead];
-  const kind = is_counts ? `Also called ${typed}: ` : `Also near m/z ${typed}: `;
+  const kind = hasGenes ? `Also called ${typed}: ` : `Also near m/z ${typed}: `;
   return [`${lead} ${kind}`, ...some(others, (other) => [toFeature(other), noteOn(other.feature)]), "."];
 }
 
@@ -73,7 +73,7 @@ function toMatch(match) {
 
 function whyLeftOut() {
   if (isSample) return "was measured, but quality control left it out of the analysis.";
-  const why = is_counts ? "not every sample lists it" : "a sample lacks it or has it as a matrix peak";
+  const why = hasGenes ? "not every sample lists it" : "a sample lacks it or has it as a matrix peak";
   return `was left out of the joint run, since ${why}.`;
 }
 
@@ -81,7 +81,7 @@ async function missing({ typed, isKnown, nearest }) {
   if (nearest) return [`No ion of ${place} is listed at m/z ${typed}. The nearest is `, toFeature(nearest), "."];
   const alike = await namesWith(typed);
   const hint = alike.length ? [" Names that contain it: ", ...some(alike, ({ name }) => featureLink(name)), "."] : [];
-  if (!is_counts) return [whyNoCompound(typed), ...hint];
+  if (!hasGenes) return [whyNoCompound(typed), ...hint];
   const rare = isSample ? "" : ` A gene that too few ${payload.unit} have is left out of it.`;
   if (!isKnown) return [`No gene of ${place} has the name ${quoted(typed)}.${rare}`, ...hint];
   if (isSample) return [`${typed} was not measured in this sample: its input does not list that gene.`, ...hint];

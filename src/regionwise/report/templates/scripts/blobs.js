@@ -1,6 +1,7 @@
 // The page's data. packing.py is the other half.
 
 export const payload = JSON.parse(document.getElementById("payload").textContent);
+export const hasGenes = payload.modality.feature === "gene";
 
 const blobs = document.querySelectorAll("script.blob");
 const TYPES = { u1: Uint8Array, u2: Uint16Array, u4: Uint32Array, f4: Float32Array, rounded: Uint32Array };

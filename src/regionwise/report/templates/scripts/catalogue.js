@@ -12,7 +12,7 @@ export const isKept = (feature) => feature < payload.features.kept;
 
 export function titleOf(feature) {
   const name = catalogue.names[feature];
-  return payload.is_counts || !MASS.test(name) ? name : `m/z ${name}`;
+  return MASS.test(name) ? payload.modality.prefix + name : name;
 }
 
 /** Such as "putative PC(34:1) [M+K]+, FDR 0.05"; empty if the ion has no identity that passes. */

@@ -1,6 +1,6 @@
 // Draws panes on a canvas, for the screen and for a saved picture.
 
-import { payload } from "blobs";
+import { hasGenes, payload } from "blobs";
 import { projection } from "camera";
 import { n, spacing, xs, ys } from "places";
 
@@ -75,7 +75,7 @@ function drawScale(context, scale, box) {
   const metric = length >= 1000 ? `${length / 1000} mm` : `${length} µm`;
   const text = microns
     ? metric
-    : `${length} ${!payload.is_counts && spacing === 1 ? "pixel" : "unit"}${length === 1 ? "" : "s"}`;
+    : `${length} ${!hasGenes && spacing === 1 ? "pixel" : "unit"}${length === 1 ? "" : "s"}`;
   context.fillStyle = "#ffffffcc";
   context.fillRect(4, box.height - 30, Math.max(length / perPixel, 8 * text.length) + 8, 26);
   write(context, text, 8, box.height - 15);

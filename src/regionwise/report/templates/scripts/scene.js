@@ -98,7 +98,7 @@ async function featureScene(feature, version) {
     };
   };
   const molecules = (i) => (counts ? `, from ${counts[i]} count${counts[i] === 1 ? "" : "s"}` : "");
-  const smooth = payload.is_counts ? "denoised" : "median-filtered";
+  const smooth = payload.modality.denoised;
   const panes = [
     ...(version === "denoised" && denoised ? [] : [pane("measured", measured, molecules)]),
     ...(version !== "measured" && denoised ? [pane(smooth, denoised, () => "")] : []),

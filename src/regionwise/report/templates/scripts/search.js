@@ -1,6 +1,6 @@
 // What a typed text means: a gene by any of its names, an ion by its mass or a compound's name, or several of these.
 
-import { payload, remembered, unpack } from "blobs";
+import { hasGenes, payload, remembered, unpack } from "blobs";
 import { catalogue, isKept, MASS } from "catalogue";
 
 const { names } = catalogue;
@@ -11,17 +11,16 @@ const exact = new Map(names.map((name, i) => [name, i]).reverse());
 /** As `genes.folded`. A compound is the same with its brackets or without, and with an adduct after it. */
 export function folded(name) {
   const upper = name.trim().toUpperCase();
-  if (payload.is_counts) return upper.replace(/^(ENS[A-Z]*\d+)\.\d+$/, "$1").replaceAll(".", "-");
+  if (hasGenes) return upper.replace(/^(ENS[A-Z]*\d+)\.\d+$/, "$1").replaceAll(".", "-");
   return upper.replace(/[\s()]/g, "").replace(ADDUCT, "");
 }
 
-export const withoutUnit = (text) =>
-  (payload.is_counts ? text : text.replace(/\bm\/?z(?=[\s\d=:]|$)[\s=:]*/gi, "")).trim();
+export const withoutUnit = (text) => (hasGenes ? text : text.replace(/\bm\/?z(?=[\s\d=:]|$)[\s=:]*/gi, "")).trim();
 
 /** A comma parts names, unless it is the decimal mark of a mass. */
 export const wordsOf = (text) =>
   withoutUnit(text)
-    .split(payload.is_counts ? /[\s,;]+/ : /[\s;]+|(?<!\d),|,(?!\d)|(?<=\.\d+),/)
+    .split(hasGenes ? /[\s,;]+/ : /[\s;]+|(?<!\d),|,(?!\d)|(?<=\.\d+),/)
     .filter(Boolean);
 
 /** For each folded name, its matches: the `feature`, the `name` as it is written and, for a compound, more. */
@@ -70,7 +69,7 @@ function ionsAt(typed) {
 export async function matchesOf(typed) {
   const feature = exact.get(typed);
   if (feature !== undefined) return [{ feature, name: typed }];
-  if (!payload.is_counts && MASS.test(typed)) return ionsAt(typed);
+  if (!hasGenes && MASS.test(typed)) return ionsAt(typed);
   return (await index()).get(folded(typed)) ?? [];
 }
 
@@ -87,7 +86,7 @@ export async function namesWith(text) {
 async function lookUp(typed) {
   const matches = await matchesOf(typed);
   if (matches.length) return { typed, matches };
-  if (payload.is_counts) return { typed, matches, isKnown: (await unmeasured()).has(folded(typed)) };
+  if (hasGenes) return { typed, matches, isKnown: (await unmeasured()).has(folded(typed)) };
   return MASS.test(typed)
     ? { typed, matches, isKnown: true, nearest: byDistance(massOf(typed))[0] }
     : { typed, matches };
@@ -102,10 +101,10 @@ export async function find(text) {
   const words = wordsOf(text.replace(/\sand\s/gi, " "));
   const withSigns = words.flatMap((word) => word.split(/[/+|&]/));
   // Compounds have spaces and slashes in their names.
-  const ways = payload.is_counts ? [withSigns] : [whole.typed.split(/\s*(?:;|,\s|\sand\s)\s*/), words];
+  const ways = hasGenes ? [withSigns] : [whole.typed.split(/\s*(?:;|,\s|\sand\s)\s*/), words];
   for (const parts of ways) {
     const results = await Promise.all([...new Set(parts.filter(Boolean))].map(lookUp));
-    const isList = results.some(({ matches, isKnown }) => matches.length || (isKnown && payload.is_counts));
+    const isList = results.some(({ matches, isKnown }) => matches.length || (isKnown && hasGenes));
     if (results.length > 1 && (isList || results.every(isUnderstood))) return results;
   }
   return [whole];

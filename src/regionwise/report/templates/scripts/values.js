@@ -1,6 +1,6 @@
 // A feature's values at every place, on the scale that the map colours.
 
-import { payload, remembered, unpack } from "blobs";
+import { hasGenes, payload, remembered, unpack } from "blobs";
 import { catalogue } from "catalogue";
 import { n } from "places";
 
@@ -25,7 +25,7 @@ export async function valuesOf(feature) {
   }
   const stored = about.denoised?.[feature];
   const denoised = stored && (await unpack(stored));
-  if (!payload.is_counts) return { measured: raw, denoised };
+  if (!hasGenes) return { measured: raw, denoised };
   const depth = await depths();
   const measured = raw.map((molecules, i) => molecules && Math.log2(1 + (1e6 * molecules) / (depth[i] || 1)));
   const isModelled = about.model && feature < about.kept;
@@ -34,13 +34,13 @@ export async function valuesOf(feature) {
 
 /** As CountModel._posterior. */
 function posterior(model, gene, counts) {
-  const { rank, regions, mean_depth, clumping, floor } = about.model;
+  const { rank, regions, mean_depth, overdispersion, floor } = about.model;
   const isPatterned = model.patterned[gene];
   return counts.map((molecules, i) => {
     let relative = 1;
     for (let k = 0; k < rank; k++) relative += model.factors[i * rank + k] * model.loadings[gene * rank + k];
-    const rate = Math.max(relative, floor) * model.gains[gene * regions + model.region[i]] * model.shares[gene];
-    const trust = (rate * (isPatterned ? model.depth[i] : mean_depth)) / model.theta[gene] + clumping;
+    const rate = Math.max(relative, floor) * model.scale_factors[gene * regions + model.region[i]] * model.shares[gene];
+    const trust = (rate * (isPatterned ? model.depth[i] : mean_depth)) / model.theta[gene] + overdispersion;
     const share = (rate + (molecules && (trust * molecules) / model.depth[i])) / (1 + trust);
     return Math.log2(1 + 1e6 * share * (isPatterned ? model.row_scale[i] : 1));
   });

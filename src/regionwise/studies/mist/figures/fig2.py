@@ -9,9 +9,10 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from regionwise.api.results import outlines_of
+from regionwise.analyses.shown import outlines_of
+from regionwise.core.keys import Key
+from regionwise.core.palette import PALETTE
 from regionwise.io.tsv import read_by_sample, read_tsv
-from regionwise.palette import PALETTE
 from regionwise.plot.enrichment import dot_plot
 from regionwise.plot.maps import category_map, draw_outlines, places, value_map
 from regionwise.plot.style import new_figure, parts, row_of, say, titled
@@ -28,7 +29,7 @@ def draw(regions: str, shown: str, markers: str, enrichment: str, scores: list[s
     left, right = row_of(maps, 2)
     category_map(left, places(table), table["region"])
     titled(left, "b", "Regions")
-    value_map(right, gene.obsm["spatial"], np.log2(gene.X[:, 0] + 1), "log2(CPM + 1)")
+    value_map(right, gene.obsm[Key.spatial], np.log2(gene.X[:, 0] + 1), "log2(CPM + 1)")
     draw_outlines(right, outlines_of(gene))
     absent = "".join(f" ({name} is not in the sample)" for name in gene.uns["absent"])
     titled(right, "c", gene.var_names[0] + absent)

@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from regionwise.core.palette import BLUE, ORANGE, colours
 from regionwise.io.tsv import read_by_sample, read_tsv
-from regionwise.palette import BLUE, ORANGE, colours
 from regionwise.plot.maps import places, value_limits, value_map
 from regionwise.plot.style import MARKERS, new_figure, offsets, parts, row_of, titled
 

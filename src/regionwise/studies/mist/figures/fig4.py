@@ -5,8 +5,8 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from regionwise.core.palette import PALETTE, colours
 from regionwise.io.tsv import read_tsv
-from regionwise.palette import PALETTE, colours
 from regionwise.plot.maps import category_legend, places, value_limits, value_map
 from regionwise.plot.style import new_figure, parts, row_of, say, titled
 

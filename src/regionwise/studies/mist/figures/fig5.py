@@ -5,8 +5,8 @@ from itertools import cycle
 
 from matplotlib.figure import Figure
 
+from regionwise.core.palette import BLUE
 from regionwise.io.tsv import read_tsv
-from regionwise.palette import BLUE
 from regionwise.plot.maps import places, value_map
 from regionwise.plot.style import new_figure, parts, row_of, say, titled
 

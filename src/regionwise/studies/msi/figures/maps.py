@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.ticker import MaxNLocator
 
-from regionwise.arrays import unit_rows
+from regionwise.core.arrays import unit_rows
+from regionwise.core.keys import Key
 from regionwise.io.tsv import read_tsvs
 from regionwise.plot.maps import category_map, paint, places, value_limits
 from regionwise.plot.style import MARKERS, new_figure, parts, row_of, titled
@@ -45,7 +46,7 @@ def _overlay(ax: Axes, ions: anndata.AnnData) -> None:
     values = images[:, chosen]
     strengths = np.column_stack([np.interp(image, value_limits(image), (0, 1)) for image in values.T])
     rgb = np.clip(strengths @ np.array(list(_INKS.values()))[: values.shape[1]], 0, 1)
-    paint(ax, ions.obsm["spatial"], np.arange(len(rgb)), np.column_stack([rgb, np.ones(len(rgb))]).__getitem__)
+    paint(ax, ions.obsm[Key.spatial], np.arange(len(rgb)), np.column_stack([rgb, np.ones(len(rgb))]).__getitem__)
     titled(
         ax, "a", "\n     ".join(f"m/z {ion} in {ink}" for ion, ink in zip(ions.var_names[chosen], _INKS, strict=False))
     )

@@ -3,9 +3,11 @@
 import anndata
 from matplotlib.figure import Figure
 
+from regionwise.core.keys import Key
+from regionwise.core.palette import BLUE
 from regionwise.io.tsv import read_tsv
-from regionwise.palette import BLUE
-from regionwise.plot.maps import category_map, displayed, places, value_map
+from regionwise.modalities import SPECTRA
+from regionwise.plot.maps import category_map, places, value_map
 from regionwise.plot.style import new_figure, parts, row_of, say, titled
 from regionwise.plot.variograms import regional_curves
 
@@ -17,7 +19,7 @@ def draw(shown: str, variograms: str, strips: str, strip_variograms: str) -> Fig
     overview, images, densities, *simulated = parts(figure, 6, height_ratios=[1.2, 1, 0.8, 1, 1, 1])
 
     ions, curves = anndata.read_h5ad(shown), read_tsv(variograms)
-    xy, percent = ions.obsm["spatial"], displayed(ions.X, is_counts=False)
+    xy, percent = ions.obsm[Key.spatial], SPECTRA.displayed(ions.X)
     regions, example, curve = row_of(overview, 3)
     category_map(regions, xy, ions.obs["region"])
     titled(regions, "A", "Real image: regions")

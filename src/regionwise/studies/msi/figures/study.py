@@ -3,8 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure, FigureBase
 
+from regionwise.core.palette import PALETTE
 from regionwise.io.tsv import read_tsv
-from regionwise.palette import PALETTE
 from regionwise.plot.style import MARKERS, new_figure, offsets, parts
 
 

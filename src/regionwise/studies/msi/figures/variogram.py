@@ -3,8 +3,8 @@
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
 
+from regionwise.core.palette import BLUE, GREY
 from regionwise.io.tsv import read_tsv
-from regionwise.palette import BLUE, GREY
 from regionwise.plot.maps import places, value_map
 from regionwise.plot.style import panels, titled
 from regionwise.plot.variograms import fitted_curve
