@@ -7,13 +7,7 @@ import numpy as np
 import pandas as pd
 
 from regionwise.io.imzml_writer import write_imzml
-from regionwise.simulate.slides import (
-    draw_counts,
-    gene_programmes,
-    hexagonal_lattice,
-    simulate_slide,
-    square_lattice,
-)
+from regionwise.simulate.slides import draw_counts, gene_programmes, hexagonal_lattice, simulate_slide, square_lattice
 from regionwise.simulate.spectra import simulate_image
 from regionwise.simulate.visium import gene_symbols, write_space_ranger
 

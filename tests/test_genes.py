@@ -35,10 +35,10 @@ def test_a_tables_own_name_goes_before_a_synonym():
 
 
 def test_the_page_can_tell_unmeasured_genes_from_unknown_names():
-    found = searchable_names(pd.DataFrame(index=["SEPT7", "ACTB"]))
-    assert {"SEPTIN7", SEPTIN7} <= set(found.names[0])
-    assert {"MBP", MBP} <= set(found.unmeasured)
-    assert not {"SEPTIN7", "ACTB"} & set(found.unmeasured)
+    synonyms, unmeasured = searchable_names(pd.DataFrame(index=["SEPT7", "ACTB"]))
+    assert {"SEPTIN7", SEPTIN7} <= set(synonyms[0])
+    assert {"MBP", MBP} <= set(unmeasured)
+    assert not {"SEPTIN7", "ACTB"} & set(unmeasured)
 
 
 def test_a_table_of_ids_is_analysed_under_symbols(tmp_path):

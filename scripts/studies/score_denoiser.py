@@ -3,6 +3,7 @@ from functools import partial
 import anndata
 
 from regionwise.io.tsv import write_tables
+from regionwise.reduce import scanpy_steps  # noqa: F401 (so that its import is not timed)
 from regionwise.runner.job import job
 from regionwise.studies.benchmarks import TESTS
 from regionwise.studies.benchmarks.problem import Problem, score_all

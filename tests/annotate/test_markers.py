@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 import scanpy as sc
 from helpers import as_adata, as_image
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import sparse, stats
 
 import regionwise as rw

@@ -31,9 +31,8 @@ def test_renaming_changes_nothing_but_the_name(found, names, how):
     adata.obs[column] = renamed if how == "categories" else renamed.astype(str)
     before, after = results(found), results(adata, column)
     assert len(before[1]) > 10
-    before[-1]["name"] = (
-        before[-1]["region"].map({k: v for k, v in names.items() if v.isalpha()}).fillna(before[-1]["name"])
-    )
+    for region, name in names.items():
+        before[-1].loc[(before[-1]["region"] == region) & name.isalpha(), "name"] = name
     for old, new in zip(before, after, strict=True):
         expected = old.replace(dict.fromkeys(old.filter(["region", "parent", "neighbour"]), names))
         pd.testing.assert_frame_equal(new, expected)

@@ -16,7 +16,6 @@ from regionwise.io.transformations import transformed
 from regionwise.io.workbook import write_workbook
 from regionwise.simulate.slides import simulate_slide, square_lattice
 from regionwise.spatial.outlines import region_outlines
-from regionwise.stored import dropped
 
 
 @pytest.mark.parametrize("form", ["{}.1", "{}", "{}-1", "slide_{}-1", "{}-1_2"])
@@ -96,8 +95,7 @@ def two_samples():
 
 def test_a_stored_result_keeps_its_dropped_genes_outside_obsm_for_a_joint_run(tmp_path):
     samples = two_samples()
-    with dropped.outside_obsm(samples["b"]):
-        samples["b"].write_h5ad(tmp_path / "result.h5ad")
+    samples["b"].write_h5ad(tmp_path / "result.h5ad")
     stored = anndata.read_h5ad(tmp_path / "result.h5ad")
     assert "g0" not in stored.var_names
     assert all(isinstance(array, np.ndarray) and array.shape[1] <= 2 for array in stored.obsm.values())

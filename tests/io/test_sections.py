@@ -80,6 +80,8 @@ def test_each_library_keeps_its_own_image(tmp_path):
 def test_init_writes_a_row_for_each_section_of_the_heart(data, tmp_path):
     write_project([data / "fetal_heart/nine_sections.h5ad", data / "msi_bladder/79_ions.h5ad"], tmp_path)
     *hearts, bladder = read_sheet(tmp_path / "samples.tsv").samples.values()
-    assert [(sample.name, sample.section) for sample in hearts] == [(f"nine_sections_{i}", i) for i in "123456789"]
-    assert (bladder.modality, bladder.section) == ("msi", None)
+    assert [(sample.name, sample.cells["section"]) for sample in hearts] == [
+        (f"nine_sections_{i}", i) for i in "123456789"
+    ]
+    assert (bladder.modality, bladder.cells.get("section")) == ("msi", None)
     assert rw.read(hearts[4].path, section=hearts[4].section).n_obs == 209

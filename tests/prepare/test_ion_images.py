@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 from anndata import AnnData
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import ndimage, sparse
 
 import regionwise as rw

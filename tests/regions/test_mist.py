@@ -2,7 +2,8 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 
 from regionwise.core.arrays import unit_rows
 from regionwise.regions.base import by_size

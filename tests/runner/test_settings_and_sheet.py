@@ -67,8 +67,8 @@ def sheet(tmp_path, text):
 )
 def test_sheets_as_people_save_them(tmp_path, text):
     samples = sheet(tmp_path, text).samples
-    expected = [("010", tmp_path / "a.csv", 3), ("NA", tmp_path / "a.csv", None)]
-    assert [(s.name, s.path, s.n_regions) for s in samples.values()] == expected
+    expected = [("010", tmp_path / "a.csv", 3), ("NA", tmp_path / "a.csv", 0)]
+    assert [(s.name, s.path, s.number("n_regions")) for s in samples.values()] == expected
 
 
 @pytest.mark.parametrize(

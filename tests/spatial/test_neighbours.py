@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 from matplotlib.path import Path
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist

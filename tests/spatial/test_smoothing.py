@@ -4,7 +4,7 @@ from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
 from regionwise.simulate.slides import hexagonal_lattice
-from regionwise.spatial.autocorrelation import moran_z, robust_moran_z
+from regionwise.spatial.autocorrelation import robust_moran_z
 from regionwise.spatial.neighbours import neighbour_graph
 from regionwise.spatial.smoothing import cross_validated_strength, laplacian, smooth
 
@@ -25,7 +25,6 @@ def test_noisier_values_are_smoothed_more():
     assert clean < 0.1 < 0.5 <= noisy
 
 
-@pytest.mark.parametrize("test", [moran_z, robust_moran_z])
-def test_morans_z_is_standard_normal_on_noise(test):
-    z = test(GRAPH, NOISE)
+def test_morans_z_is_standard_normal_on_noise():
+    z = robust_moran_z(GRAPH, NOISE)
     assert (z.mean(), z.std()) == pytest.approx((0, 1), abs=0.2)

@@ -161,7 +161,10 @@ def test_the_demo_on_slurm(checkout, tmp_path_factory, empty):
 def test_the_demo_runs_as_a_module_and_keeps_an_edit(checkout, tmp_path, empty):
     source = copy_project(tmp_path / "regionwise")
     call(Path(sys.executable).with_name("snakedeploy"), "deploy-workflow", source, empty, "--branch", "main", cwd=empty)
-    assert "use rule * from regionwise" in (empty / "workflow/Snakefile").read_text()
+    written = (snakefile := empty / "workflow/Snakefile").read_text()
+    assert "use rule * from regionwise" in written
+    # For a local source, snakedeploy leaves out where it is.
+    snakefile.write_text(written.replace('"workflow/Snakefile"', f'"{source}/workflow/Snakefile"'))
     run = sys.executable, "-m", "snakemake", "--cores", "2"
     call(*run, cwd=empty)
     assert_same_regions(empty, checkout)

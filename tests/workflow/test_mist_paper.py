@@ -72,7 +72,7 @@ def test_a_deleted_figure_costs_one_job(small):
 def test_the_whole_paper_plans_offline(tmp_path):
     jobs = snakemake(tmp_path, "-n", configfile="paper.yaml").jobs
     assert jobs["impute"] >= 25
-    assert (jobs["export_problems"], jobs["plan_region_runs"], jobs["list_peer_packages"]) == (13 * 1, 25, 9)
+    assert (jobs["export_problems"], jobs["plan_region_runs"], jobs["list_peer_packages"]) == (13 * 3, 25, 9)
 
 
 def test_a_broken_download_does_not_stop_the_rest(data, tmp_path):

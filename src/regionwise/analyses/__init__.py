@@ -8,6 +8,7 @@ figures and tables in turn. `report/templates/methods/<row>.txt` words what it r
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from regionwise.core.methods import Method
 from regionwise.core.modality import MODALITIES
@@ -39,18 +40,21 @@ def _export(function: str) -> Method:
     return Method(f"regionwise.report.exports:{function}", function)
 
 
+_OfSamples = partial(Analysis, scopes=("sample",))
+_OfImages = partial(_OfSamples, modalities=("msi",))
+_OfJointRuns = partial(Analysis, scopes=("joint",))
+
 ANALYSES = {
-    "qc": Analysis(
+    "qc": _OfSamples(
         None,
         "Quality control",
         ("qc",),
         {"qc": _figure("qc:draw", "Depth of each location, and those that quality control dropped.")},
-        scopes=("sample",),
     ),
     "regions": Analysis(
         None,
         "Regions",
-        ("regions", "region_search"),
+        ("regions", "region_search", "region_alternatives"),
         {
             "regions": _figure("region_maps:draw", "The regions and their outlines."),
             "tree": _figure("tree_figure:draw", "The tree of nested regions, beside their maps."),
@@ -58,24 +62,22 @@ ANALYSES = {
         },
         {"result.h5ad": _export("result"), "tables.xlsx": _export("workbook")},
     ),
-    "viewers": Analysis(
+    "viewers": _OfSamples(
         None,
         exports={
             "loupe.csv": _export("loupe"),
             "xenium_explorer.csv": _export("cell_groups"),
             "regions.geojson": _export("outlines"),
         },
-        scopes=("sample",),
     ),
-    "composition": Analysis(
+    "composition": _OfJointRuns(
         _run("composition"),
         "Composition",
         ("composition", "composition_tests"),
         {"composition": _figure("cohort:draw_composition", "Each region's share of each sample.")},
         settings=("design",),
-        scopes=("joint",),
     ),
-    "conditions": Analysis(
+    "conditions": _OfJointRuns(
         _run("conditions"),
         "Conditions",
         ("conditions", "enrichment"),
@@ -86,7 +88,6 @@ ANALYSES = {
         {"region_sums.h5ad": _export("sums")},
         settings=("design", "enrichment"),
         files=("gene_sets",),
-        scopes=("joint",),
     ),
     "markers": Analysis(
         _run("markers"),
@@ -95,15 +96,14 @@ ANALYSES = {
         {"markers": _figure("marker_dots:draw", "Each region's leading markers, in every region.")},
         settings=("markers",),
     ),
-    "features": Analysis(
+    "features": _OfSamples(
         None,
         figures={
             "volcano": _figure("volcano_plots:draw", "Each region against the other regions. Markers are red."),
             "features": _figure("feature_maps:draw", "Chosen features or leading markers, measured and denoised."),
         },
-        scopes=("sample",),
     ),
-    "enrichment": Analysis(
+    "enrichment": _OfSamples(
         _run("enrichment"),
         "Enrichment",
         ("enrichment",),
@@ -112,48 +112,39 @@ ANALYSES = {
         files=("gene_sets",),
         modalities=("st",),
         always_written=True,
-        scopes=("sample",),
     ),
-    "spatial_features": Analysis(
+    "spatial_features": _OfSamples(
         _run("spatial_features"),
         "Spatial patterns",
         ("spatial_features", "spatial_features_by_region"),
         {"patterns": _figure("pattern_maps:draw", "The patterns that spatially variable features share.")},
-        scopes=("sample",),
     ),
-    "borders": Analysis(
+    "borders": _OfSamples(
         _run("borders"),
         "Borders",
         ("border_features", "region_contacts", "edge_distances"),
         {"borders": _figure("border_profiles:draw", "Which regions touch, and the leading features across borders.")},
-        scopes=("sample",),
     ),
-    "ions": Analysis(
+    "ions": _OfImages(
         _run("ions"),
         "Spectra and isotopes",
         ("mean_spectra", "ions"),
         {"spectra": _figure("region_spectra:draw", "The mean spectrum of each region.")},
-        modalities=("msi",),
-        scopes=("sample",),
     ),
-    "identities": Analysis(
+    "identities": _OfImages(
         _run("identities"),
         "Putative identities",
         ("identities",),
         {"identities": _figure("identity_errors:draw", "The best identity of each ion: its adduct and its error.")},
         settings=("identities",),
         files=("compounds",),
-        modalities=("msi",),
-        scopes=("sample",),
     ),
-    "variograms": Analysis(
+    "variograms": _OfImages(
         _run("variograms"),
         "Variograms",
         ("variograms",),
         {"variograms": _figure("variograms:draw", "Semivariance against distance, with fitted spherical models.")},
         settings=("figures",),
-        modalities=("msi",),
-        scopes=("sample",),
     ),
     "names": Analysis(_run("names"), tables=("region_names", "region_tree"), files=("cell_types",)),
 }

@@ -17,9 +17,7 @@ from regionwise.core.keys import Key
 from regionwise.core.metadata import record, recorded
 from regionwise.stored.peak_list import accuracy_of, all_peaks, gap_tolerance, masses_of, step_of, tissue_pixels
 from regionwise.stored.regions import Regions
-from regionwise.stored.sample import (
-    is_background,
-)
+from regionwise.stored.sample import is_background
 
 if TYPE_CHECKING:
     from regionwise.annotate.identities import Identities

@@ -24,13 +24,7 @@ from regionwise.io.cell_types import read_cell_types
 from regionwise.modalities import COUNTS
 from regionwise.stored.marker_tests import MarkerTest
 from regionwise.stored.regions import Regions, codes_of
-from regionwise.stored.sample import (
-    apart,
-    depth_of,
-    is_background,
-    modality_of,
-    raw_values,
-)
+from regionwise.stored.sample import apart, depth_of, is_background, modality_of, raw_values
 from regionwise.stored.technical import technical_causes
 
 _LEAST_FOLD, _LEAST_Z = 2.0, 3.3
@@ -90,7 +84,8 @@ def name_regions(
     if len(regions.names + regions.rest) == 1:
         table.loc[table["parent"] == "", ["name", "evidence"]] = UNNAMED, "Not tested, since there is no other region."
     _name_by_lowered(MarkerTest(adata, regions), table, symbols, modality.prefix)
-    table["technical"] = table["region"].map(technical_causes(adata, regions)).fillna("")
+    causes = technical_causes(adata, regions)
+    table["technical"] = [causes.get(region, "") for region in table["region"]]
     _mark_technical(table)
     _mark_background(is_background(adata), regions, table)
     is_number = table["region"].str.fullmatch(r"\d+[a-z]{0,3}")

@@ -19,10 +19,7 @@ from regionwise.modalities import COUNTS
 from regionwise.prepare import filters
 from regionwise.prepare.checks import check_values
 from regionwise.stored import dropped
-from regionwise.stored.sample import (
-    graph_of,
-    modality_of,
-)
+from regionwise.stored.sample import graph_of, modality_of
 
 
 def preprocess(adata: AnnData, **settings: Any) -> AnnData:
@@ -56,7 +53,7 @@ def preprocess(adata: AnnData, **settings: Any) -> AnnData:
     A new AnnData with raw values in `X`, and `layers["cpm"]`, `obs["total_counts"]` and the neighbour graph in
     `obsp["spatial_connectivities"]`. Spectra may also have `layers["smoothed"]` and `obs["background"]`. The limits
     that were used are in `uns["regionwise"]["qc"]`. The values of the features that were dropped stay in
-    `obsm["dropped_features"]`, since a joint run may need a gene that is rare in this sample alone.
+    `uns["dropped_values"]`, since a joint run may need a gene that is rare in this sample alone.
 
     Examples
     --------

@@ -1,7 +1,5 @@
 """Where regionwise keeps things in an AnnData. docs/outputs.md describes each."""
 
-from dataclasses import dataclass
-
 
 class Key:
     metadata = "regionwise"  # in uns
@@ -27,39 +25,13 @@ class Key:
     model = "denoised_"  # starts the name of each part of the count model
 
 
-@dataclass(frozen=True)
 class RegionKeys:
     """The keys of one set of regions. Those of the default set have no prefix."""
 
-    key: str = Key.region
-
-    def _column(self, name: str) -> str:
-        return name if self.key == Key.region else f"{self.key}_{name}"
-
-    @property
-    def subregion(self) -> str:
-        return self._column("subregion")
-
-    @property
-    def confidence(self) -> str:
-        return self._column("confidence")
-
-    @property
-    def boundary(self) -> str:
-        return self._column("boundary")
-
-    @property
-    def columns(self) -> list[str]:
-        return [self.key, self.subregion, self.confidence, self.boundary]
-
-    @property
-    def stage(self) -> str:
-        return self._column("regions")
-
-    @property
-    def levels(self) -> str:
-        return f"{self.key}_levels"
-
-    @property
-    def alternatives(self) -> str:
-        return f"{self.key}_alternatives"
+    def __init__(self, key: str = Key.region) -> None:
+        prefix = "" if key == Key.region else f"{key}_"
+        self.key, self.subregion = key, f"{prefix}subregion"
+        self.confidence, self.boundary = f"{prefix}confidence", f"{prefix}boundary"
+        self.columns = [key, self.subregion, self.confidence, self.boundary]
+        self.levels, self.alternatives = f"{key}_levels", f"{key}_alternatives"  # in obsm
+        self.stage = f"{prefix}regions"

@@ -42,6 +42,9 @@ def _from_format_1(adata: AnnData) -> None:
         origin = "given" if regions["method"] == "own" else "found"
         upgraded["regions"] = regions | {"key": Key.region, "origin": origin}
     adata.uns[Key.metadata] = upgraded
+    if Key.dropped in adata.obsm:
+        adata.uns[Key.dropped_values] = adata.obsm[Key.dropped]
+        adata.obsm[Key.dropped_rows] = np.arange(adata.n_obs, dtype=np.int32)[:, None]
     if "denoised_model" in adata.obsm:
         adata.obsm["denoised_model"] = adata.obsm["denoised_model"].assign(region=lambda own: own.get("region", 0))
         adata.varm["denoised_scale_factors"] = adata.varm.pop("denoised_gains", np.ones((adata.n_vars, 1), np.float32))

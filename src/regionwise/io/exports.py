@@ -43,7 +43,6 @@ def prepare_for_plotting(adata: AnnData) -> None:
     """
     xy = adata.obsm[Key.spatial]
     if metadata(adata).get("is_joint"):
-        adata.obs["sample"] = pd.Categorical(adata.obs["sample"], list(dict.fromkeys(adata.obs["sample"])))
         samples = adata.obs.groupby("sample", observed=True).indices
         adata.uns["spatial"] = {str(name): _for_plotting(None, xy[rows]) for name, rows in samples.items()}
     else:

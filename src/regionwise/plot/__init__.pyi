@@ -1,5 +1,6 @@
 from regionwise.plot.border_profiles import borders as borders
-from regionwise.plot.cohort import changes as changes, composition as composition
+from regionwise.plot.cohort import changes as changes
+from regionwise.plot.cohort import composition as composition
 from regionwise.plot.feature_maps import features as features
 from regionwise.plot.identity_errors import identities as identities
 from regionwise.plot.marker_dots import markers as markers

@@ -13,11 +13,7 @@ from regionwise.core.palette import GREY
 from regionwise.plot.style import MARKERS, panels, public, say
 from regionwise.stored.borders import Borders
 from regionwise.stored.regions import Regions
-from regionwise.stored.sample import (
-    depth_of,
-    modelled_values,
-    scale_of,
-)
+from regionwise.stored.sample import depth_of, modelled_values, scale_of
 
 _BORDERS, _FEATURES = 5, 4
 _REACH = 6  # widths
@@ -58,7 +54,7 @@ def _figure(found: Borders, table: pd.DataFrame, contacts: pd.DataFrame, distanc
     table = table.sort_values("kind", key=lambda kinds: kinds != "peak", kind="stable")
     ends = np.sort([pd.Index(found.names).get_indexer(table[side]) for side in ("region", "neighbour")], axis=0)
     leading = list(table.groupby(list(ends), sort=False))[:_BORDERS]
-    figure, axes = panels(1 + len(leading), 3, 3.4, 3.1)
+    figure, axes = panels(1 + len(leading), 3, 4.2, 3.1)
     _contacts(axes[0], contacts, found.names)
     if leading:
         adata, (other, way, _) = found.adata, nearest_others(found.labels, distances)

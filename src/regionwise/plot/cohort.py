@@ -9,25 +9,13 @@ from matplotlib.figure import Figure
 
 from regionwise.analyses.findings import Findings
 from regionwise.api.cohort import COMPARISON, SIGNIFICANT
-from regionwise.core.metadata import metadata
 from regionwise.core.palette import colours
 from regionwise.plot import enrichment
-from regionwise.plot.maps import category_legend, category_map, orient, places
+from regionwise.plot.maps import category_legend
 from regionwise.plot.style import MARKERS, new_figure, offsets, panels, public, say
 from regionwise.plot.volcano_plots import volcano_panel
 
 _MOST_PANELS = 24
-
-
-def region_maps(findings: Findings) -> Figure:
-    table = findings.tables["regions"]
-    palette, samples = colours(table["region"].cat.categories), list(table.groupby("sample", sort=False))
-    figure, axes = panels(len(samples), 2 if len(samples) == 4 else 3, 3.6, 3.4)
-    for ax, (sample, spots), y_up in zip(axes, samples, metadata(findings.adata)["samples_y_up"], strict=True):
-        category_map(ax, places(spots), spots["region"], palette=palette)
-        orient(ax, y_up)
-        ax.set_title(str(sample))
-    return figure
 
 
 def draw_composition(findings: Findings) -> Figure:
@@ -98,7 +86,7 @@ def changes(table: pd.DataFrame) -> Figure:
     >>> figure = rw.plot.changes(rw.compare_conditions(pooled, {"a": "x", "b": "x", "c": "y", "d": "y"}))
     """
     tests = list(table.dropna(subset="p_value").groupby([*COMPARISON, "region"], sort=False))
-    figure, axes = panels(min(len(tests), _MOST_PANELS), 3, 4.2, 3.0, right=1.1)
+    figure, axes = panels(min(len(tests), _MOST_PANELS), 3, 4.2, 3.0)
     if not tests:
         say(axes[0], "No test was made: that needs two conditions with two replicates each.")
     if len(tests) > _MOST_PANELS:
@@ -112,7 +100,7 @@ def changes(table: pd.DataFrame) -> Figure:
 
 
 def draw_terms(findings: Findings) -> Figure:
-    terms = findings.tables["enrichment"].astype({"direction": str})
+    terms = findings.tables["enrichment"].astype(dict.fromkeys(["library", "region", "direction", *COMPARISON], str))
     titles = terms["library"] + ": " + terms["condition"] + " against " + terms["reference"]
     columns = terms["region"] + "\n" + terms["direction"]
     return enrichment.by_library(terms.assign(library=titles, region=columns))

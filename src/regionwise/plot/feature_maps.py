@@ -16,12 +16,7 @@ from regionwise.io.geojson import Outlines
 from regionwise.plot.maps import draw_outlines, height_for, orient, scale_bar, value_limits, value_map
 from regionwise.plot.style import panels, public
 from regionwise.spatial.tiles import centres, pitch, tiles
-from regionwise.stored.sample import (
-    is_y_up,
-    modality_of,
-    require_preprocessed,
-    scale_of,
-)
+from regionwise.stored.sample import is_y_up, modality_of, require_preprocessed, scale_of
 
 _MAX_MARKERS = 6
 _TILES = 100_000
@@ -70,7 +65,7 @@ def _maps(adata: AnnData, borders: Outlines, sample: AnnData) -> Figure:
         tile = tiles(xy, np.sqrt(len(xy) / _TILES) * pitch(xy))
         xy, sizes = centres(xy, tile), np.bincount(tile)[:, None]
         layers = {name: group_sums(values, tile, len(sizes)) / sizes for name, values in layers.items()}
-    figure, axes = panels(len(drawn) * len(layers), 4, 3.3, height_for(xy, 2.4), right=0.75)
+    figure, axes = panels(len(drawn) * len(layers), 4, 3.3, height_for(xy, 2.4))
     for feature in drawn:
         maps = {name: values[:, adata.var_names.get_loc(feature)] for name, values in layers.items()}
         maps = {name: modality.displayed(values) for name, values in maps.items()}

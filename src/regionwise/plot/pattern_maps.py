@@ -11,11 +11,7 @@ from regionwise.api.spatial_features import spatial_features
 from regionwise.core.keys import Key
 from regionwise.plot.maps import height_for, orient, scale_bar, value_map
 from regionwise.plot.style import panels, public, say
-from regionwise.stored.sample import (
-    is_y_up,
-    modality_of,
-    scale_of,
-)
+from regionwise.stored.sample import is_y_up, modality_of, scale_of
 from regionwise.stored.spatial_tests import pattern_maps
 
 
@@ -44,7 +40,7 @@ def patterns(adata: AnnData, table: pd.DataFrame | None = None) -> Figure:
     """
     table = spatial_features(adata) if table is None else table
     xy, maps = pattern_maps(adata, table)
-    figure, axes = panels(len(maps), 4, 3.1, height_for(adata.obsm[Key.spatial], 2.2), right=0.75)
+    figure, axes = panels(len(maps), 4, 3.1, height_for(adata.obsm[Key.spatial], 2.2))
     if not maps:
         say(axes[0], "No two features share a pattern.")
     for ax, (number, values) in zip(axes, maps.items(), strict=False):

@@ -8,18 +8,14 @@ from regionwise.analyses.findings import Findings
 from regionwise.core.palette import BLUE, ORANGE, colours
 from regionwise.plot.maps import category_map, orient, places, scale_bar, value_map
 from regionwise.plot.style import panels
-from regionwise.stored.sample import (
-    is_y_up,
-    scale_of,
-    unit_of,
-)
+from regionwise.stored.sample import is_y_up, scale_of, unit_of
 
 
 def draw(findings: Findings) -> Figure:
     table = findings.tables["qc"]
     kept, total = table["reason"] == "", f"log10 {findings.modality.total}"
     depth = np.log10(table["total"].where(table["total"] > 0))
-    figure, (histogram, scatter, depth_map, outcome) = panels(4, 2, 4.6, 3.2, right=0.8)
+    figure, (histogram, scatter, depth_map, outcome) = panels(4, 2, 5, 3.2)
 
     histogram.hist(
         [depth[kept], depth[~kept].dropna()],

@@ -12,24 +12,21 @@ from regionwise.analyses.findings import Findings
 from regionwise.analyses.shown import outlines_of
 from regionwise.core.arrays import Array
 from regionwise.core.errors import InputError, examples
-from regionwise.core.keys import Key
 from regionwise.core.names import NO_LABEL, category_order
 from regionwise.core.palette import colours
 from regionwise.io.geojson import Outlines
 from regionwise.io.images import TissueImage
-from regionwise.plot import cohort, maps
+from regionwise.plot import maps
+from regionwise.plot.mosaic import name_samples, side_by_side
 from regionwise.plot.style import panels, public
-from regionwise.stored.sample import (
-    is_y_up,
-    scale_of,
-)
+from regionwise.stored.sample import is_y_up, scale_of
 
 _TITLES = {"region": "Regions", "confidence": "Confidence", "label": "Supplied labels, unseen by the method"}
 
 
 def draw(findings: Findings) -> Figure:
     if findings.is_joint:
-        return cohort.region_maps(findings)
+        return regions(findings.adata)
     table = findings.tables["regions"]  # it has the filtered spots too
     return _overview(table, maps.places(table), findings.outlines, findings.adata)
 
@@ -55,13 +52,14 @@ def regions(adata: AnnData, color: str | None = None, *, ax: Axes | None = None)
     --------
     >>> figure = rw.plot.regions(adata, color="subregion")
     """
-    xy, column = adata.obsm[Key.spatial], color or "region"
+    (xy, captions), column = side_by_side(adata), color or "region"
     if column not in adata.obs:
         raise InputError(f"the data have no column {column!r} (they have {examples(adata.obs, 8)})")
-    if color is None and ax is None:
+    if color is None and ax is None and not captions:
         return _overview(adata.obs, xy, outlines_of(adata), adata)
-    ax = ax or panels(1, 1, 4.6, maps.height_for(xy, 3.6), right=0.8)[1][0]
+    ax = ax or panels(1, 1, 5.2 + 2 * bool(captions), maps.height_for(xy, 3.6 + 2 * bool(captions)))[1][0]
     _column_map(ax, xy, adata.obs[column])
+    name_samples(ax, captions)
     maps.orient(ax, is_y_up(adata))
     maps.scale_bar(ax, scale_of(adata))
     return cast(Figure, ax.get_figure(root=True))
@@ -70,7 +68,7 @@ def regions(adata: AnnData, color: str | None = None, *, ax: Axes | None = None)
 def _overview(spots: pd.DataFrame, xy: Array, outlines: Outlines, adata: AnnData) -> Figure:
     columns, image = [name for name in _TITLES if name in spots], TissueImage.from_uns(adata.uns)
     n = len(columns) + bool(image)
-    figure, axes = panels(n, 2 if n == 4 else 3, 4.6, maps.height_for(xy, 3.6), right=0.8)
+    figure, axes = panels(n, 2 if n == 4 else 3, 5.2, maps.height_for(xy, 3.6))
     if image:
         ax = axes.pop(1)
         maps.frame(ax, xy)

@@ -16,7 +16,6 @@ from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 from regionwise.core.palette import PALETTE
-from regionwise.plot.grid import Grid
 
 Arguments = ParamSpec("Arguments")
 
@@ -38,18 +37,15 @@ STYLE: Any = {
 }
 
 
+FOOT = 0.3  # inches, for the line that names the data
 MARKERS = "os^Dv<>PX*hp"
 
 
 class StyledFigure(Figure):
-    grid: Grid | None = None
-
     def lay_out(self) -> None:
         """Once, for however many files it is saved to."""
-        FigureCanvasAgg(self)
-        if self.grid:
-            self.grid.arrange(self)
-        elif engine := self.get_layout_engine():
+        if engine := self.get_layout_engine():
+            FigureCanvasAgg(self)
             engine.execute(self)
             self.set_layout_engine(None)
 
@@ -82,18 +78,13 @@ def offsets(n: int, span: float = 0.8) -> np.ndarray:
     return (np.arange(n) - (n - 1) / 2) * span / n
 
 
-def panels(
-    n: int, columns: int, width: float = 3.2, height: float = 3.0, right: float = 0.2
-) -> tuple[Figure, list[Axes]]:
+def panels(n: int, columns: int, width: float = 3.2, height: float = 3.0) -> tuple[Figure, list[Axes]]:
     """A figure with n panels of the given size in inches, in rows of at most `columns`."""
-    figure = StyledFigure(dpi=STYLE["savefig.dpi"])
-    figure.grid = Grid(max(1, min(n, columns)), width, height, right)
-    return figure, [figure.add_axes((0, 0, 1, 1)) for _ in range(max(n, 1))]
-
-
-def parts(figure: Figure, rows: int, columns: int = 1, **options: Any) -> Any:
-    """An array of subfigures, each laid out on its own."""
-    return figure.subfigures(rows, columns, **options)
+    n, columns = max(n, 1), max(1, min(n, columns))
+    rows = -(-n // columns)
+    figure = new_figure(max(columns * width, 5), rows * height + FOOT)
+    figure.set_layout_engine("constrained", rect=(0, (foot := FOOT / figure.get_figheight()), 1, 1 - foot))
+    return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(n)]
 
 
 def row_of(figure: FigureBase, n: int, **options: Any) -> list[Axes]:
@@ -113,9 +104,7 @@ def titled(ax: Axes, letter: str, title: str) -> None:
 def save(figure: Figure, data: str, png: str | PathLike[str], pdf: str | PathLike[str], *, embed: bool = True) -> None:
     """Without `embed`, a PDF whose text allows it uses the viewer's Helvetica, which halves the time to write it."""
     assert isinstance(figure, StyledFigure)
-    if figure.grid:
-        figure.lay_out()
-    note = textwrap.fill(f"Data: {data}", int(figure.get_figwidth() * 15), max_lines=2 if figure.grid else None)
+    note = textwrap.fill(f"Data: {data}", int(figure.get_figwidth() * 15), max_lines=6)
     figure.supxlabel(note, x=0.01, ha="left", fontsize=8, color="#444444")
     figure.lay_out()
     figure.savefig(png, pil_kwargs={"compress_level": 3})

@@ -11,18 +11,12 @@ from matplotlib.figure import Figure
 
 from regionwise.analyses.findings import Findings
 from regionwise.core.arrays import Array
-from regionwise.core.keys import Key
 from regionwise.core.palette import tree_colours
 from regionwise.plot import maps
-from regionwise.plot.grid import FOOT
-from regionwise.plot.mosaic import side_by_side
-from regionwise.plot.style import STYLE, StyledFigure, public
+from regionwise.plot.mosaic import name_samples, side_by_side
+from regionwise.plot.style import FOOT, STYLE, StyledFigure, public
 from regionwise.stored.regions import Regions
-from regionwise.stored.sample import (
-    is_y_up,
-    samples_of,
-    scale_of,
-)
+from regionwise.stored.sample import is_y_up, scale_of
 
 _LINE, _TREE_WIDTH, _MAP_WIDTH = 0.14, 3.8, 5.2  # inches
 
@@ -54,7 +48,7 @@ def tree(adata: AnnData, nodes: pd.DataFrame | None = None, *, groupby: str = "r
     """
     regions = Regions.of(adata, groupby)
     nodes, levels = regions.tree if nodes is None else nodes, [level.labels for level in regions.levels]
-    xy = adata.obsm[Key.spatial] if samples_of(adata) is None else side_by_side(adata)[0]
+    xy, captions = side_by_side(adata)
     palette = tree_colours(list(zip(nodes["region"], nodes["parent"], strict=True)))
     levels = levels[:1] + levels[1:][-1:]
     cell = maps.height_for(xy, _MAP_WIDTH) - 0.3
@@ -68,6 +62,7 @@ def tree(adata: AnnData, nodes: pd.DataFrame | None = None, *, groupby: str = "r
         )
         maps.category_map(ax, xy, level, legend=False, palette=palette, size=1.05)
         _name_on_map(ax, xy, level)
+        name_samples(ax, captions)
         maps.orient(ax, is_y_up(adata))
         maps.scale_bar(ax, scale_of(adata))
         ax.set_title("Subregions" if i else "Regions")

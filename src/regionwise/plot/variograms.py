@@ -15,7 +15,7 @@ from regionwise.spatial.covariance import Covariance
 
 def draw(findings: Findings) -> Figure:
     ions = list(findings.tables["variograms"].groupby("feature", sort=False))[:6]
-    figure, axes = panels(len(ions), 2, 3.6, 2.8)
+    figure, axes = panels(len(ions), 2, 6, 2.8)
     if not ions:
         say(axes[0], "No region has enough pixels for a variogram.")
     for ax, (ion, table) in zip(axes, ions, strict=False):

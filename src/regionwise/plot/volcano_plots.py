@@ -35,7 +35,7 @@ def volcano(markers: pd.DataFrame) -> Figure:
     >>> figure = rw.plot.volcano(rw.find_markers(adata))
     """
     regions = list(markers.groupby("region", sort=False))
-    figure, axes = panels(len(regions), 3, 4.2, 3.0, right=1.1)
+    figure, axes = panels(len(regions), 3, 4.2, 3.0)
     if not regions:
         say(axes[0], "Markers need at least two regions.")
     for ax, (region, table) in zip(axes, regions, strict=False):

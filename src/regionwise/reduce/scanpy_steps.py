@@ -12,8 +12,8 @@ _NEIGHBOURS = 15
 def variable_genes(cpm: Sparse, fraction: float) -> Sparse:
     """log2(CPM + 1) of that share of the genes, those with the highest standardised dispersion."""
     logs = AnnData(with_data(cpm, np.log1p(cpm.data, dtype=np.float64)))
-    chosen = sc.pp.highly_variable_genes(logs, n_top_genes=max(int(fraction * logs.n_vars), 1), inplace=False)
-    kept = cpm[:, chosen["highly_variable"].to_numpy()]
+    sc.pp.highly_variable_genes(logs, n_top_genes=max(int(fraction * logs.n_vars), 1))
+    kept = cpm[:, logs.var["highly_variable"].to_numpy()]
     return with_data(kept, np.log2(kept.data + 1))
 
 

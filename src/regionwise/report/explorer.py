@@ -18,7 +18,7 @@ from regionwise.report.methods import sentences
 from regionwise.report.packing import DIGITS, Pack, image_address
 from regionwise.report.pages import write_page
 from regionwise.report.places import Places
-from regionwise.report.region_layers import NO_MARKERS, region_layers
+from regionwise.report.region_layers import region_layers
 from regionwise.report.tables import packed_table
 from regionwise.report.untested import untested
 from regionwise.stored.sample import look_up, unit_of
@@ -28,8 +28,6 @@ _MOST_BYTES, _LEAST_ROOM = 52e6, 10e6  # of a page, but for tables and figures; 
 
 def _overview(findings: Findings, title: str, data: str) -> dict[str, Any]:
     adata, names = findings.adata, findings.tables["region_names"]
-    if findings.tables["markers"].empty:
-        names = names.assign(name=names["name"].replace(NO_MARKERS, "Unnamed"), evidence="Not tested.")
     return {
         "sample": title,
         "data": data,

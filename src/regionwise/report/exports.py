@@ -8,7 +8,7 @@ from regionwise.io.exports import prepare_for_plotting, write_cell_groups, write
 from regionwise.io.geojson import write_outlines
 from regionwise.io.notes import image_transform
 from regionwise.io.workbook import write_workbook
-from regionwise.stored import dropped, model
+from regionwise.stored import model
 from regionwise.stored.pseudobulk import pseudobulk
 
 
@@ -20,8 +20,7 @@ def result(findings: Findings, path: Path) -> None:
             adata.obs[name] = adata.obs[Key.sample].map(columns[name]).astype("category")
     model.expand(adata)
     prepare_for_plotting(adata)
-    with dropped.outside_obsm(adata):
-        adata.write_h5ad(path)
+    adata.write_h5ad(path)
 
 
 def workbook(findings: Findings, path: Path) -> None:

@@ -29,8 +29,8 @@ def feature_names(findings: Findings, pack: Pack) -> dict[str, Any]:
     features = all_features(findings.adata)
     if findings.modality is SPECTRA:
         return _identities(findings, pack)
-    known = searchable_names(features)
-    return {"synonyms": pack.json(known.names), "unmeasured": pack.json(known.unmeasured)}
+    synonyms, unmeasured = searchable_names(features)
+    return {"synonyms": pack.json(synonyms), "unmeasured": pack.json(unmeasured)}
 
 
 def _identities(findings: Findings, pack: Pack) -> dict[str, Any]:

@@ -16,19 +16,15 @@ from regionwise.analyses.findings import Findings
 from regionwise.analyses.shown import markers_in_turn
 from regionwise.api.imputation import denoised
 from regionwise.core.arrays import Array, Sparse, binned, blocks, columns_of, detections, totals
-from regionwise.core.keys import Key
 from regionwise.core.metadata import recorded
 from regionwise.core.modality import Modality
 from regionwise.denoise.counts.model import FLOOR, CountModel
 from regionwise.report.feature_names import all_features
 from regionwise.report.packing import TEXT_BYTES, Pack, Reference
 from regionwise.report.places import Places
+from regionwise.stored.dropped import dropped_values
 from regionwise.stored.model import has_denoised
-from regionwise.stored.sample import (
-    look_up,
-    modality_of,
-    modelled_values,
-)
+from regionwise.stored.sample import look_up, modality_of, modelled_values
 
 _BLOCK_VALUES = 100_000
 _MOST_FACTORS = 2_500_000
@@ -73,9 +69,10 @@ def feature_values(
     """`room` is in bytes of the page."""
     adata, modality, before = findings.adata, findings.modality, pack.size
     names = all_features(adata).index
-    parts = [modelled_values(adata)]
-    if modality.whole_numbers and len(adata.uns.get(Key.dropped, ())):  # they need no normalising
-        parts.append(adata.obsm[Key.dropped])
+    parts = [
+        modelled_values(adata),
+        *(dropped_values(adata) if modality.whole_numbers else ()),
+    ]  # which need no scaling
     measured, wanted = _Measured(list(map(sparse.csr_matrix, parts)), modality), _by_interest(findings)
     about: dict[str, Any] = {"unit": _unit(adata), "kept": adata.n_vars, "has_denoised": has_denoised(adata)}
     if modality.whole_numbers:

@@ -1,20 +1,15 @@
 """The names by which a sample's genes can be asked for."""
 
-from dataclasses import dataclass
-
 import pandas as pd
 
 from regionwise.genes import Genes, folded, nomenclature, unversioned
 
 
-@dataclass(frozen=True)
-class SearchableNames:
-    names: list[list[str]]  # for each gene, those beside its name in the index
-    unmeasured: list[str]  # of the species' other genes
+def searchable_names(var: pd.DataFrame) -> tuple[list[list[str]], list[str]]:
+    """Each gene's names beside that in the index, and the names of the species' other genes.
 
-
-def searchable_names(var: pd.DataFrame) -> SearchableNames:
-    """A synonym of one gene that the table itself uses for another is left out, as `Genes.find` passes over it."""
+    A synonym of one gene that the table itself uses for another is left out, as `Genes.find` passes over it.
+    """
     genes = Genes(var)
     known, own = nomenclature(genes.species).names, var.index.astype(str).tolist()
     written = [
@@ -26,4 +21,4 @@ def searchable_names(var: pd.DataFrame) -> SearchableNames:
         [name for name in dict.fromkeys(listed + synonyms.pop(current or "", [])) if name != feature]
         for feature, listed, current in zip(own, written, genes.current, strict=True)
     ]
-    return SearchableNames(names, [name for others in synonyms.values() for name in others])
+    return names, [name for others in synonyms.values() for name in others]

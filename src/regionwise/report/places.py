@@ -16,12 +16,7 @@ from regionwise.plot.mosaic import side_by_side
 from regionwise.report.packing import Pack, image_address
 from regionwise.spatial.neighbours import Lattice, find_lattice
 from regionwise.spatial.tiles import EDGE_OFFSET, pitch, tiles
-from regionwise.stored.sample import (
-    is_y_up,
-    modality_of,
-    samples_of,
-    scale_of,
-)
+from regionwise.stored.sample import is_y_up, modality_of, samples_of, scale_of
 
 _MOST_PLACES, _MOST_TILES = 1_200_000, 500_000
 _MAX_IMAGE_SIDE = 2_000

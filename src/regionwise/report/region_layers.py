@@ -31,7 +31,6 @@ def region_layers(findings: Findings, places: Places, pack: Pack) -> dict[str, A
         "alternatives": [
             [int(name.removeprefix("regions_")), pack.whole(labels.to_numpy()[places.chosen] - 1)]
             for name, labels in others.items()
-            if name != "regions_1"
         ],
         "palette": PALETTE,
     }

@@ -5,9 +5,7 @@ from typing import Any
 import numpy as np
 
 from regionwise.analyses.findings import Findings
-from regionwise.stored.sample import (
-    is_background,
-)
+from regionwise.stored.sample import is_background
 from regionwise.stored.spatial_tests import FEWEST_SPOTS
 
 

@@ -37,7 +37,8 @@ def job(snakemake: Any) -> Iterator[None]:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     # After a failed write, HDF5 reports it again for each object that it closes.
-    sys.excepthook = sys.unraisablehook = lambda *ignored: logger.warning("%s", ignored)
+    sys.excepthook = lambda *ignored: logger.warning("%s", ignored)
+    sys.unraisablehook = logger.warning
     logging.raiseExceptions = False
     try:
         edits.begin_writing(snakemake.output)

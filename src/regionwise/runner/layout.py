@@ -11,7 +11,7 @@ class Layout:
         """Without a sample, it is the joint run's."""
         self.pipeline = Pipeline(modality, "sample" if sample else "joint")
         self.folder = f"results/samples/{sample}" if sample else "results/joint"
-        self.figure_folder = f"{self.folder}/figures" if sample else self.folder
+        self._figures = f"{self.folder}/figures" if sample else self.folder
         self.logs = self.folder.replace("results", "results/logs", 1)
         self.work = f"results/work/{sample}/" if sample else "results/work/joint."
         self.prepared, self.summary = f"{self.work}prepared.h5ad", f"{self.work}summary.json"
@@ -23,14 +23,14 @@ class Layout:
         return [f"{self.folder}/{name}.tsv" for name in names]
 
     def figures(self, kind: str) -> dict[str, str]:
-        return {name: f"{self.figure_folder}/{name}.{kind}" for name in self.pipeline.figures}
+        return {name: f"{self._figures}/{name}.{kind}" for name in self.pipeline.figures}
 
     @property
     def results(self) -> list[str]:
         """All that people open."""
-        tables = self.tables("regions", "region_search", "region_alternatives", *self.pipeline.tables)
-        qc = self.tables("qc") if "qc" in self.pipeline.shown else []
-        return [*qc, *tables, *self.figures("png").values(), *self.figures("pdf").values(), *self.exports, self.page]
+        own_rules = (name for row in self.pipeline.shown.values() if not row.run for name in row.tables)
+        figures = (file for kind in ("png", "pdf") for file in self.figures(kind).values())
+        return [*self.tables(*own_rules, *self.pipeline.tables), *figures, *self.exports, self.page]
 
 
 def one_of(names: Iterable[str]) -> str:

@@ -68,13 +68,9 @@ class Project:
         return sample.source if sample else "; ".join(f"{own.name}, {own.source}" for own in self.members(None))
 
     def read_options(self, sample: Sample) -> dict[str, Any]:
-        names = ("path", "modality", "coordinates", "labels", "gene_map")
-        options = {name: str(value) for name in names if (value := getattr(sample, name))}
-        return (
-            options
-            | {"microns_per_unit": sample.microns_per_unit, "section": sample.cells.get("section")}
-            | self._binning(sample)
-        )
+        sources = {name: str(own) for name, own in sample.sources.items() if name not in ("gene_sets", "regions")}
+        cells = {"microns_per_unit": sample.number("microns_per_unit") or None, "section": sample.cells.get("section")}
+        return {"path": str(sample.path), "modality": sample.modality} | sources | cells | self._binning(sample)
 
     def _binning(self, sample: Sample) -> dict[str, Any]:
         place = reader_for(sample.path).settings
@@ -86,7 +82,9 @@ class Project:
     def region_settings(self, sample: Sample | None) -> dict[str, Any]:
         is_msi = (sample.modality if sample else self._joint_modality) == "msi"
         section = self.settings["regions"] | (self.settings["msi"]["regions"] if is_msi else {})
-        own = {"n_regions": sample.n_regions or section["n_regions"]} if sample else {"method": "domains"}
+        own = (
+            {"n_regions": int(sample.number("n_regions")) or section["n_regions"]} if sample else {"method": "domains"}
+        )
         return _for_chosen_method(section | own) | {"seed": self.seed}
 
     def impute_settings(self, sample: Sample | None) -> dict[str, Any]:
@@ -97,7 +95,7 @@ class Project:
         return [f"{self.layout(sample).work}{stage}.h5" for stage in stages]
 
     def analysis_files(self, sample: Sample | None) -> dict[str, list[Path]]:
-        own = {"gene_sets": [member.gene_sets for member in self.members(sample) if member.gene_sets]}
+        own = {"gene_sets": [file for member in self.members(sample) for file in member.files_in("gene_sets")]}
         kinds = (kind for row in self.layout(sample).pipeline.shown.values() for kind in row.files)
         return {kind: list(dict.fromkeys(self._files[kind] + own.get(kind, []))) for kind in kinds}
 

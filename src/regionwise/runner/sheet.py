@@ -22,6 +22,7 @@ _FILE_NAME = re.compile(r"/|\.(csv|tsv|txt|gz|(geo)?json|xlsx)$", re.IGNORECASE)
 _MAX_NAME_BYTES = 100
 SHEET_SCHEMA = read_yaml(SCHEMAS / "samples.schema.yaml")
 _COLUMNS = SHEET_SCHEMA["properties"]
+_SOURCES = ("coordinates", "labels", "gene_map", "gene_sets", "regions")
 _LIKE_NOTES = ("section", "regions", "pair")  # "sections" may well be a column of the user's own
 
 
@@ -30,13 +31,7 @@ class Sample:
     name: str
     path: Path
     modality: str
-    coordinates: Path | None
-    labels: Path | str | None  # a file, or a column of the input
-    gene_map: Path | None
-    gene_sets: Path | None
-    n_regions: int | None
-    regions: Path | str | None  # likewise
-    microns_per_unit: float | None
+    sources: Mapping[str, Path | str]  # of the columns that name a file, or a column of the input
     cells: Mapping[str, str]  # the whole row, with the user's own columns
 
     @property
@@ -45,14 +40,18 @@ class Sample:
         return f"{name}, section {section}" if (section := self.cells.get("section")) else name
 
     @property
-    def region_files(self) -> list[Path]:
-        return tracked_files(self.regions) if isinstance(self.regions, Path) else []
-
-    @property
     def files(self) -> list[Path]:
         """Every file that reading the sample opens."""
-        side_files = [path for path in (self.coordinates, self.labels, self.gene_map) if isinstance(path, Path)]
-        return [file for path in (self.path, *side_files) for file in tracked_files(path)]
+        return tracked_files(self.path) + self.files_in("coordinates", "labels", "gene_map")
+
+    def files_in(self, *columns: str) -> list[Path]:
+        return [
+            file for path in map(self.sources.get, columns) if isinstance(path, Path) for file in tracked_files(path)
+        ]
+
+    def number(self, column: str) -> float:
+        """0 for an empty cell."""
+        return float(self.cells.get(column, "0").replace(",", "."))
 
 
 @dataclass(frozen=True)
@@ -134,28 +133,13 @@ def _sample(row: dict[str, str], folder: Path) -> Sample:
             "more than dots, and no slash, brace, angle bracket, comma, quote or $("
         )
 
-    def file(column: str) -> Path | None:
-        return resolve(row[column], [folder]) if column in row else None
+    def source(column: str) -> Path | str:
+        path = resolve(row[column], [folder])
+        is_file = path.is_file() or is_made_by_workflow(path) or _FILE_NAME.search(row[column])
+        return path if is_file or column not in ("labels", "regions") else row[column]
 
-    def file_or_column(column: str) -> Path | str | None:
-        path = file(column)
-        is_file = path and (path.is_file() or is_made_by_workflow(path) or _FILE_NAME.search(row[column]))
-        return path if is_file else row.get(column)
-
-    path = resolve(row["path"], [folder])
-    sample = Sample(
-        name,
-        path,
-        row.get("modality", "msi" if holds_spectra(path) else "st"),
-        file("coordinates"),
-        file_or_column("labels"),
-        file("gene_map"),
-        file("gene_sets"),
-        int(re.split("[.,]", row["n_regions"])[0]) if "n_regions" in row else None,
-        file_or_column("regions"),
-        float(row["microns_per_unit"].replace(",", ".")) if "microns_per_unit" in row else None,
-        row,
-    )
-    for needed in (*sample.files, *sample.region_files, *filter(None, [sample.gene_sets])):
-        tracked_files(needed)
+    path, sources = resolve(row["path"], [folder]), {column: source(column) for column in _SOURCES if column in row}
+    sample = Sample(name, path, row.get("modality", "msi" if holds_spectra(path) else "st"), sources, row)
+    tracked_files(path)  # these refuse what cannot be used
+    sample.files_in(*_SOURCES)
     return sample

@@ -12,12 +12,7 @@ from scipy.spatial import KDTree
 
 from regionwise.core.arrays import Array, Sparse
 from regionwise.io.tsv import write_tsv
-from regionwise.simulate.slides import (
-    SimulatedSlide,
-    gene_programmes,
-    hexagonal_lattice,
-    simulate_slide,
-)
+from regionwise.simulate.slides import SimulatedSlide, gene_programmes, hexagonal_lattice, simulate_slide
 
 _PIXELS_PER_SPACING = 100
 _LETTERS = "GABCDEFHIJKLMNOP"

@@ -26,12 +26,6 @@ def lag_covariance(graph: Sparse, values: Array) -> Array:
     return np.einsum("ij,ij->j", values, graph @ values, dtype=np.float64) / max(graph.nnz, 1)
 
 
-def moran_z(graph: Sparse, values: Array) -> Array:
-    """Moran's I of each column, in standard deviations of its value for shuffled locations."""
-    centred = values - values.mean(axis=0)
-    return lag_covariance(graph, centred) / np.maximum(centred.var(axis=0), 1e-300) * np.sqrt(graph.nnz / 2)
-
-
 def robust_moran_z(graph: Sparse, values: Array) -> Array:
     """Each centred column's sum of products over edges, over the root of their squares' sum.
 

@@ -12,14 +12,7 @@ from regionwise.core.arrays import Array
 from regionwise.core.metadata import record
 from regionwise.spatial import edges
 from regionwise.stored.regions import Regions, codes_of
-from regionwise.stored.sample import (
-    apart,
-    depth_of,
-    graph_of,
-    modelled_values,
-    require_preprocessed,
-    scale_of,
-)
+from regionwise.stored.sample import apart, depth_of, graph_of, modelled_values, require_preprocessed, scale_of
 
 _LEAST_FOLD, _LEVEL = 1.5, 0.01
 

@@ -17,13 +17,7 @@ from regionwise.denoise.base import Slide, own_regions
 from regionwise.denoise.counts.model import CountModel
 from regionwise.modalities import COUNTS
 from regionwise.stored.regions import Regions
-from regionwise.stored.sample import (
-    apart,
-    graph_of,
-    modality_of,
-    raw_values,
-    require_preprocessed,
-)
+from regionwise.stored.sample import apart, graph_of, modality_of, raw_values, require_preprocessed
 
 _TABLE = f"{Key.model}model"
 _PER_SPOT, _PER_GENE = ("depth", "region", "row_scale", "tile"), ("shares", "theta", "patterned")

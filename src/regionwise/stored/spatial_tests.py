@@ -15,14 +15,7 @@ from regionwise.modalities import COUNTS
 from regionwise.prepare.counts import MILLION
 from regionwise.spatial.neighbours import neighbour_graph
 from regionwise.spatial.tiles import centres, pitch, tiles
-from regionwise.stored.sample import (
-    apart,
-    depth_of,
-    is_background,
-    modality_of,
-    modelled_values,
-    require_preprocessed,
-)
+from regionwise.stored.sample import apart, depth_of, is_background, modality_of, modelled_values, require_preprocessed
 
 SIGNIFICANT = 0.05
 COLUMNS = ["feature", "score", "p_value", "p_adjusted"]

@@ -10,14 +10,7 @@ from regionwise.io.text import column_key
 from regionwise.modalities import SPECTRA
 from regionwise.prepare.counts import is_mitochondrial, is_ribosomal
 from regionwise.stored.regions import Regions, codes_of
-from regionwise.stored.sample import (
-    graph_of,
-    is_background,
-    modality_of,
-    modelled_values,
-    raw_values,
-    samples_of,
-)
+from regionwise.stored.sample import graph_of, is_background, modality_of, modelled_values, raw_values, samples_of
 
 _FIELDS = ("fov", "fov_name", "field_of_view")
 

@@ -14,7 +14,6 @@ from regionwise import denoise
 from regionwise.core.arrays import Array, Sparse
 from regionwise.denoise.base import Estimate, Slide, own_regions
 from regionwise.io.tsv import write_tsv
-from regionwise.reduce import scanpy_steps  # noqa: F401 (so that its import is not timed)
 from regionwise.studies.benchmarks.timing import timed
 
 Scores = tuple[dict[str, Any], pd.DataFrame]  # one row of the summary, and any number of rows of details

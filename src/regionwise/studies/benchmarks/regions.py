@@ -17,7 +17,6 @@ from threadpoolctl import threadpool_limits
 
 from regionwise import regions
 from regionwise.core.arrays import Array
-from regionwise.reduce.scanpy_steps import with_neighbours
 from regionwise.regions.base import Tissue, by_size
 from regionwise.regions.split import leaves
 from regionwise.studies.benchmarks.timing import timed
@@ -63,6 +62,8 @@ class _Sharing(Tissue):
 def run_methods(methods: Mapping[str, Mapping[str, Any]], tissue: Tissue, runs: pd.DataFrame) -> pd.DataFrame:
     """The labels of each method's runs, in the form that peers write too. `methods` holds their settings."""
     sharing = _Sharing(**{part.name: getattr(tissue, part.name) for part in fields(tissue)})
+    from regionwise.reduce.scanpy_steps import with_neighbours  # slow to import, which is not to be timed
+
     if {"leiden", "louvain"} & set(methods):
         with_neighbours(tissue.coordinates[:50], 0)  # so that compiling is not timed
     with threadpool_limits(1):

@@ -1,18 +1,16 @@
 """One replicate of the study against a plain baseline: fresh Cholesky factors, float64, scikit-learn's estimators."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
-from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
-from regionwise.core.arrays import Array, unit_rows
+from regionwise import regions
 from regionwise.modalities import SPECTRA
-from regionwise.regions import gmm, kmeans, sasa
-from regionwise.regions.base import Tissue
+from regionwise.regions import gmm
+from regionwise.regions.base import Segmentation, Tissue
 from regionwise.simulate.fields import cholesky_factor
 from regionwise.studies.benchmarks.timing import timed
 from regionwise.studies.msi import STUDY_PARTS
@@ -34,30 +32,18 @@ def _baseline(scenario: Scenario) -> list[tuple[str, str, float]]:
     image = simulate_strips(scenario, spatial_step=lambda z, *grid: cholesky_factor(*grid) @ z)
     rows = []
     for reduction, methods in PIPELINES.items():
-        points = Tissue(image.values, image.coordinates, SPECTRA, reduction=reduction, n_components=None).embedding
-        for method, labels in _plain_clusterings(points, image.coordinates, methods, scenario.clusters):
+        tissue = Tissue(image.values, image.coordinates, SPECTRA, reduction=reduction, n_components=None)
+        for method in methods:
+            detect = _scikit_learns_mixture if method == "gmm" else regions.METHODS[method].load()
+            labels = detect(tissue, n_regions=scenario.clusters).labels
             rows.append((reduction, method, adjusted_rand_score(image.labels, labels)))
     return rows
 
 
-def _plain_clusterings(
-    points: Array, coordinates: Array, methods: Sequence[str], n: int
-) -> Iterator[tuple[str, Array]]:
-    spaces = {
-        "kmeans": lambda: points,
-        "kmeans_correlation": lambda: unit_rows(points),
-        "sasa": lambda: sasa.fastmap(sasa.adaptive_mean(points, coordinates, 1), sasa.DIMENSIONS),
-    }
-    for method in methods:
-        if method == "gmm":
-            scaled = gmm.standardised(points)
-            fits = [
-                GaussianMixture(n, covariance_type=m, reg_covar=gmm.RIDGE, random_state=0).fit(scaled)
-                for m in gmm.MODELS
-            ]
-            yield method, fits[np.argmin([fit.bic(scaled) for fit in fits])].predict(scaled)
-        else:
-            yield method, KMeans(n, n_init=kmeans.STARTS, random_state=0).fit_predict(spaces[method]())
+def _scikit_learns_mixture(tissue: Tissue, *, n_regions: int) -> Segmentation:
+    points, options = gmm.standardised(tissue.embedding), {"reg_covar": gmm.RIDGE, "random_state": 0}
+    fits = [GaussianMixture(n_regions, covariance_type=model, **options).fit(points) for model in gmm.MODELS]
+    return Segmentation(min(fits, key=lambda fit: fit.bic(points)).predict(points))
 
 
 def compare(scenarios: Sequence[Scenario]) -> pd.DataFrame:
