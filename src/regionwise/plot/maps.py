@@ -19,6 +19,7 @@ from regionwise.core.names import region_order
 from regionwise.core.palette import colours
 from regionwise.io.geojson import Outlines
 from regionwise.io.images import TissueImage
+from regionwise.plot.style import StyledFigure
 from regionwise.spatial.neighbours import Lattice, find_lattice
 
 _SHADES = 48
@@ -129,8 +130,12 @@ def category_legend(ax: Axes, palette: Mapping[str, str]) -> None:
         loc="center left",
         bbox_to_anchor=(1, 0.5),
         handletextpad=0.1,
-        ncols=1 + len(keys) // 18,
+        ncols=(columns := 1 + len(keys) // 18),
     )
+    if isinstance(figure := ax.figure, StyledFigure):  # so that long names do not squeeze the map
+        figure.set_figwidth(
+            figure.get_figwidth() + max(columns * (0.3 + 0.065 * max(map(len, palette), default=0)) - 1.3, 0)
+        )
 
 
 def value_map(

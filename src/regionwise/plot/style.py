@@ -10,7 +10,6 @@ from typing import Any, ParamSpec
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
@@ -42,13 +41,6 @@ MARKERS = "os^Dv<>PX*hp"
 
 
 class StyledFigure(Figure):
-    def lay_out(self) -> None:
-        """Once, for however many files it is saved to."""
-        if engine := self.get_layout_engine():
-            FigureCanvasAgg(self)
-            engine.execute(self)
-            self.set_layout_engine(None)
-
     def _repr_png_(self) -> bytes:
         """A notebook shows it, though pyplot does not know it."""
         self.savefig(buffer := io.BytesIO(), format="png", dpi=110)
@@ -61,10 +53,7 @@ def public(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     @wraps(draw)
     def styled(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
         with mpl.rc_context(STYLE):
-            figure = draw(*args, **kwargs)
-            if isinstance(figure, StyledFigure):
-                figure.lay_out()
-        return figure
+            return draw(*args, **kwargs)
 
     return styled
 
@@ -83,8 +72,12 @@ def panels(n: int, columns: int, width: float = 3.2, height: float = 3.0) -> tup
     n, columns = max(n, 1), max(1, min(n, columns))
     rows = -(-n // columns)
     figure = new_figure(max(columns * width, 5), rows * height + FOOT)
-    figure.set_layout_engine("constrained", rect=(0, (foot := FOOT / figure.get_figheight()), 1, 1 - foot))
     return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(n)]
+
+
+def parts(figure: Figure, rows: int, columns: int = 1, **options: Any) -> Any:
+    """An array of subfigures, each laid out on its own."""
+    return figure.subfigures(rows, columns, **options)
 
 
 def row_of(figure: FigureBase, n: int, **options: Any) -> list[Axes]:
@@ -103,11 +96,10 @@ def titled(ax: Axes, letter: str, title: str) -> None:
 
 def save(figure: Figure, data: str, png: str | PathLike[str], pdf: str | PathLike[str], *, embed: bool = True) -> None:
     """Without `embed`, a PDF whose text allows it uses the viewer's Helvetica, which halves the time to write it."""
-    assert isinstance(figure, StyledFigure)
     note = textwrap.fill(f"Data: {data}", int(figure.get_figwidth() * 15), max_lines=6)
     figure.supxlabel(note, x=0.01, ha="left", fontsize=8, color="#444444")
-    figure.lay_out()
     figure.savefig(png, pil_kwargs={"compress_level": 3})
+    figure.set_layout_engine("none")  # the PDF keeps the same layout
     is_plain = not embed and all(max(text.get_text(), default="a") <= "ÿ" for text in figure.findobj(Text))
     with mpl.rc_context({"pdf.use14corefonts": is_plain}):
         figure.savefig(pdf, metadata={"CreationDate": None})

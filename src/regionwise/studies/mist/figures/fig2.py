@@ -15,7 +15,7 @@ from regionwise.core.palette import PALETTE
 from regionwise.io.tsv import read_by_sample, read_tsv
 from regionwise.plot.enrichment import dot_plot
 from regionwise.plot.maps import category_map, draw_outlines, places, value_map
-from regionwise.plot.style import new_figure, row_of, say, titled
+from regionwise.plot.style import new_figure, parts, row_of, say, titled
 from regionwise.plot.volcano_plots import volcano_panel
 
 _SCORES = {"tsc": "in expression (TSC)", "ssc": "in space (SSC)", "csc": "their sum (CSC)"}
@@ -23,7 +23,7 @@ _SCORES = {"tsc": "in expression (TSC)", "ssc": "in space (SSC)", "csc": "their 
 
 def draw(regions: str, shown: str, markers: str, enrichment: str, scores: list[str], labels: dict[str, str]) -> Figure:
     figure = new_figure(13, 16)
-    maps, volcanoes, terms, silhouettes = figure.subfigures(4, height_ratios=[3.4, 3, 3.6, 6])
+    maps, volcanoes, terms, silhouettes = parts(figure, 4, height_ratios=[3.4, 3, 3.6, 6])
 
     table, gene = read_tsv(regions), anndata.read_h5ad(shown)
     left, right = row_of(maps, 2)

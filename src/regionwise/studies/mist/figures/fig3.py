@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from regionwise.core.palette import BLUE, ORANGE, colours
 from regionwise.io.tsv import read_by_sample, read_tsv
 from regionwise.plot.maps import places, value_limits, value_map
-from regionwise.plot.style import MARKERS, new_figure, offsets, row_of, titled
+from regionwise.plot.style import MARKERS, new_figure, offsets, parts, row_of, titled
 
 
 def draw(holdout: list[str], details: list[str], sparsity: str, example: str, labels: dict[str, str]) -> Figure:
@@ -19,7 +19,7 @@ def draw(holdout: list[str], details: list[str], sparsity: str, example: str, la
     scores = scores.sort_values("method", key=lambda names: ~names.str.startswith("mist"), kind="stable")
     palette = colours(scores["method"].unique())
     figure = new_figure(13, 14)
-    by_sample, by_sparsity, maps, agreement = figure.subfigures(4, height_ratios=[4.6, 3, 3, 3])
+    by_sample, by_sparsity, maps, agreement = parts(figure, 4, height_ratios=[4.6, 3, 3, 3])
 
     samples = list(scores["sample"].unique())
     for ax, letter, metric in zip(row_of(by_sample, 2), "ab", ("rmse", "pcc"), strict=True):

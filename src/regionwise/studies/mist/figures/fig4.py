@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from regionwise.core.palette import PALETTE, colours
 from regionwise.io.tsv import read_tsv
 from regionwise.plot.maps import category_legend, places, value_limits, value_map
-from regionwise.plot.style import new_figure, row_of, say, titled
+from regionwise.plot.style import new_figure, parts, row_of, say, titled
 
 _KINDS = ("both clusters", "cluster 1 only", "cluster 2 only")
 
@@ -16,7 +16,7 @@ _KINDS = ("both clusters", "cluster 1 only", "cluster 2 only")
 def draw(umap: str, tests: str, examples: str) -> Figure:
     points, tested, genes = read_tsv(umap), read_tsv(tests), read_tsv(examples)
     figure = new_figure(15, 10)
-    rows = figure.subfigures(3, 2, width_ratios=[1, 1.4])
+    rows = parts(figure, 3, 2, width_ratios=[1, 1.4])
     whole = colours(sorted(points.loc[points["panel"] != "cortex", "label"].unique()))
     for part, letter, (panel, table) in zip(rows[:, 0], "abc", points.groupby("panel", sort=False), strict=True):
         palette = colours(sorted(table["label"].unique())) if panel == "cortex" else whole

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from regionwise.core.palette import BLUE
 from regionwise.io.tsv import read_tsv
 from regionwise.plot.maps import places, value_map
-from regionwise.plot.style import new_figure, row_of, say, titled
+from regionwise.plot.style import new_figure, parts, row_of, say, titled
 
 _SOURCES = {"atlas": "Allen Brain Atlas", "measured": "Measured", "denoised": "Denoised"}
 
@@ -16,7 +16,7 @@ _SOURCES = {"atlas": "Allen Brain Atlas", "measured": "Measured", "denoised": "D
 def draw(values: str, correlations: str) -> Figure:
     table, pairs = read_tsv(values), list(read_tsv(correlations).groupby("genes", sort=False))
     figure, letters = new_figure(12, 5.8 * len(pairs)), cycle(string.ascii_lowercase)
-    for (scatters, maps), (pair, tests) in zip(figure.subfigures(2 * len(pairs)).reshape(-1, 2), pairs, strict=True):
+    for (scatters, maps), (pair, tests) in zip(parts(figure, 2 * len(pairs)).reshape(-1, 2), pairs, strict=True):
         genes = {"first": tests["gene_1"].iloc[0], "second": tests["gene_2"].iloc[0]}
         sources = dict(list(table[table["genes"] == pair].groupby("source")))
         for ax, (source, name) in zip(row_of(scatters, 3), _SOURCES.items(), strict=True):

@@ -11,7 +11,7 @@ from regionwise.core.arrays import unit_rows
 from regionwise.core.keys import Key
 from regionwise.io.tsv import read_tsvs
 from regionwise.plot.maps import category_map, paint, places, value_limits
-from regionwise.plot.style import MARKERS, new_figure, row_of, titled
+from regionwise.plot.style import MARKERS, new_figure, parts, row_of, titled
 
 _COLUMNS = 4
 _INKS = {"blue": (0.0, 0.45, 1.0), "yellow": (0.9, 0.8, 0.0), "magenta": (0.9, 0.0, 0.6)}
@@ -28,7 +28,7 @@ def draw(maps: list[str], labels: dict[str, str], curves: list[str] | None = Non
     n_rows = -(-len(runs) // _COLUMNS)
     heights = [3.2] * bool(shown) + [n_rows * (0.5 + 2.9 * np.clip(height / width, 0.4, 1.2))]
     figure = new_figure(12.5, sum(heights) + 0.5)
-    *top, grid = np.ravel(figure.subfigures(len(heights), height_ratios=heights))
+    *top, grid = np.ravel(parts(figure, len(heights), height_ratios=heights))
     if shown and curves:
         overlay, *indices = row_of(top[0], 3)
         _overlay(overlay, anndata.read_h5ad(shown))

@@ -8,7 +8,7 @@ from regionwise.core.palette import BLUE
 from regionwise.io.tsv import read_tsv
 from regionwise.modalities import SPECTRA
 from regionwise.plot.maps import category_map, places, value_map
-from regionwise.plot.style import new_figure, row_of, say, titled
+from regionwise.plot.style import new_figure, parts, row_of, say, titled
 from regionwise.plot.variograms import regional_curves
 
 _IONS = 4
@@ -16,7 +16,7 @@ _IONS = 4
 
 def draw(shown: str, variograms: str, strips: str, strip_variograms: str) -> Figure:
     figure = new_figure(12.5, 15)
-    overview, images, densities, *simulated = figure.subfigures(6, height_ratios=[1.2, 1, 0.8, 1, 1, 1])
+    overview, images, densities, *simulated = parts(figure, 6, height_ratios=[1.2, 1, 0.8, 1, 1, 1])
 
     ions, curves = anndata.read_h5ad(shown), read_tsv(variograms)
     xy, percent = ions.obsm[Key.spatial], SPECTRA.displayed(ions.X)

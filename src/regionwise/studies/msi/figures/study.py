@@ -5,7 +5,7 @@ from matplotlib.figure import Figure, FigureBase
 
 from regionwise.core.palette import PALETTE
 from regionwise.io.tsv import read_tsv
-from regionwise.plot.style import MARKERS, new_figure, offsets
+from regionwise.plot.style import MARKERS, new_figure, offsets, parts
 
 
 def draw(medians: str, clusters: int, reduced: bool, labels: dict[str, str]) -> Figure:
@@ -15,9 +15,7 @@ def draw(medians: str, clusters: int, reduced: bool, labels: dict[str, str]) -> 
     if not reduced:
         _grid(figure, table, "method", labels, f"{clusters} clusters, no reduction")
         return figure
-    for part, letter, (method, rows) in zip(
-        figure.subfigures(2), "AB", table.groupby("method", sort=False), strict=True
-    ):
+    for part, letter, (method, rows) in zip(parts(figure, 2), "AB", table.groupby("method", sort=False), strict=True):
         _grid(
             part,
             rows,
