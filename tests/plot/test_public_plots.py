@@ -29,7 +29,6 @@ def test_each_spot_is_drawn_at_its_place_in_its_regions_colour(adata):
 def test_the_overview_fits_its_legend_and_shows_in_a_notebook(adata):
     adata.obs["label"] = "a label that is a good deal longer than most"
     figure = rw.plot.regions(adata)
-    figure.draw_without_rendering()
     assert figure._repr_png_().startswith(b"\x89PNG")
     assert figure.axes[-1].get_legend().get_window_extent().x1 < figure.bbox.x1
 

@@ -132,10 +132,10 @@ def category_legend(ax: Axes, palette: Mapping[str, str]) -> None:
         handletextpad=0.1,
         ncols=(columns := 1 + len(keys) // 18),
     )
-    if isinstance(figure := ax.figure, StyledFigure):  # so that long names do not squeeze the map
-        figure.set_figwidth(
-            figure.get_figwidth() + max(columns * (0.3 + 0.065 * max(map(len, palette), default=0)) - 1.3, 0)
-        )
+    # Long names widen the figure, which would otherwise squeeze the map.
+    if isinstance(figure := ax.figure, StyledFigure):
+        longer = columns * (0.3 + 0.065 * max(map(len, palette), default=0)) - 1.3
+        figure.set_figwidth(figure.get_figwidth() + max(longer, 0))
 
 
 def value_map(

@@ -72,6 +72,7 @@ def panels(n: int, columns: int, width: float = 3.2, height: float = 3.0) -> tup
     n, columns = max(n, 1), max(1, min(n, columns))
     rows = -(-n // columns)
     figure = new_figure(max(columns * width, 5), rows * height + FOOT)
+    figure.set_layout_engine("compressed")  # for maps, whose aspect is fixed
     return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(n)]
 
 
