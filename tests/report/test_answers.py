@@ -134,7 +134,7 @@ def test_what_was_not_tested_is_not_said_to_have_shown_nothing(write_page, open_
     assert "No markers were tested, since there is only one region." in page.inner_text("main")
     assert show(page, "g1") == "g1 was measured, but not tested as a marker, since there is only one region."
     assert "Markers: not tested" in choose(page, "1")
-    assert page.inner_text("#names tr:last-child").endswith("Unnamed\tNot tested.")
+    assert page.inner_text("#names tr:last-child").endswith("Unnamed\tNot tested, since there is no other region.")
     assert titles(page) == {"1": 144}
     assert "All 40 genes were tested, and none was found to vary" in page.inner_text("main")
 
