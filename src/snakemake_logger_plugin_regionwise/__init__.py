@@ -19,6 +19,7 @@ _STEPS = {
     "impute": "denoised",
     "annotate": "markers and names found",
     "report": "report written",
+    "default": "done",
 }
 
 
@@ -38,7 +39,7 @@ class LogHandler(LogHandlerBase):
         self._output.append(text)
         if event == LogEvent.JOB_INFO:
             rule, sample = record.rule_name.removesuffix("_st").removesuffix("_msi"), record.wildcards.get("sample")
-            step = "done" if record.jobid == 0 else _STEPS.get(rule, rule.replace("_", " "))
+            step = _STEPS.get(rule, rule.replace("_", " "))
             self._steps[record.jobid] = f"{sample}: {step}" if sample else step
         elif event == LogEvent.JOB_FINISHED:
             self._finished = self._steps.get(record.job_id, "")

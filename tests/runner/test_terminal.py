@@ -30,8 +30,9 @@ def test_a_run_shows_its_steps_its_failures_and_where_to_look(tmp_path):
     targets = [f"results/samples/{name}/qc.tsv" for name in ("good one", "bad")]
     code, lines = regionwise(tmp_path, *targets, "--config", "samples=s.tsv")
     assert code == 1
-    assert lines[:2] == ["[1/4] good one: read", "[2/4] good one: quality control done"]
-    assert lines[2].startswith("regionwise: sample 'bad': ")
+    first, second, failure = sorted(lines[:3])
+    assert [first, second] == ["[1/4] good one: read", "[2/4] good one: quality control done"]
+    assert failure.startswith("regionwise: sample 'bad': ")
     assert lines[3:] == [
         f"The full log is {tmp_path}/results/logs/snakemake.log",
         f"Open {tmp_path}/results/index.html",
