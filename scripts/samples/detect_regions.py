@@ -3,7 +3,7 @@ from regionwise.runner.job import job
 with job(snakemake):
     from pathlib import Path
 
-    from regionwise.api.own_regions import assign_regions
+    from regionwise.api.own_regions import assign_regions, extend_regions
     from regionwise.api.regions import detect_regions
     from regionwise.core.keys import Key, RegionKeys
     from regionwise.core.parallel import using
@@ -15,12 +15,16 @@ with job(snakemake):
 
     with using(snakemake.threads):
         adata, own, keys = load(snakemake.input), snakemake.params.own, RegionKeys()
-        if not own or renames_regions(Path(own)):
-            detect_regions(adata, threads=snakemake.threads, **snakemake.params.settings)
+        examples, settings = snakemake.params.examples, snakemake.params.settings
+        if not (own or examples) or renames_regions(Path(own)):
+            detect_regions(adata, threads=snakemake.threads, **settings)
         if own:
             assign_regions(adata, own)
+        if examples:
+            shared = {name: settings[name] for name in ("seed", "max_subregions") if name in settings}
+            extend_regions(adata, examples, start=keys.key if own else None, threads=snakemake.threads, **shared)
         tables = region_tables(adata, load_qc(snakemake))
         for path in map(Path, snakemake.output.tables):
             write_tsv(tables[path.stem], path)
-        arrays = keys.levels, keys.alternatives, Key.embedding
+        arrays = keys.levels, keys.alternatives, keys.examples, Key.embedding
         write_sidecar(adata, snakemake.output.sidecar, [keys.stage], arrays, keys.columns)

@@ -16,6 +16,7 @@ from regionwise.api.markers import find_markers as find_markers
 from regionwise.api.markers import find_subregion_markers as find_subregion_markers
 from regionwise.api.naming import name_regions as name_regions
 from regionwise.api.own_regions import assign_regions as assign_regions
+from regionwise.api.own_regions import extend_regions as extend_regions
 from regionwise.api.preprocessing import preprocess as preprocess
 from regionwise.api.reading import read as read
 from regionwise.api.regions import detect_joint_regions as detect_joint_regions

@@ -14,6 +14,7 @@ properties:
   condition: { type: string, description: a name }
   section: { type: string, description: a name }
   regions: { type: string, description: a file or a column's name }
+  examples: { type: string, description: a file or a column's name }
   microns_per_unit: { type: string, pattern: '^(?=.*[1-9])[0-9]*[.,]?[0-9]+$', description: a number above 0 }
   polarity: { type: string, description: positive or negative }
   pair: { type: string, description: a name }

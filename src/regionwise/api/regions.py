@@ -10,8 +10,8 @@ from anndata import AnnData
 
 from regionwise import regions
 from regionwise.core import parallel
-from regionwise.core.arrays import Array, dense
-from regionwise.core.errors import InputError, examples
+from regionwise.core.arrays import Array
+from regionwise.core.errors import InputError
 from regionwise.core.keys import RegionKeys
 from regionwise.core.methods import lookup
 from regionwise.regions import domains
@@ -19,9 +19,9 @@ from regionwise.regions.background import with_background
 from regionwise.regions.base import Tissue
 from regionwise.regions.domains.embedding import Embedded
 from regionwise.stored.concatenation import concatenate
-from regionwise.stored.regions import store_found
+from regionwise.stored.regions import store_tree
 from regionwise.stored.sample import is_background, require_preprocessed
-from regionwise.stored.tissue import as_tissue, store_embedding
+from regionwise.stored.tissue import as_tissue, representation, store_embedding
 
 logger = logging.getLogger(__name__)
 
@@ -118,7 +118,7 @@ def detect_regions(
     rows = _tissue_rows(adata, n_regions)
     own, wanted = (adata, n_regions) if rows.all() else (adata[rows].copy(), n_regions and n_regions - 1)
     space = {"variable_fraction": variable_fraction, "perplexity": perplexity, "seed": seed}
-    tissue = as_tissue(own, method, reduction, n_components, representation=_representation(own, use_rep), **space)
+    tissue = as_tissue(own, method, reduction, n_components, representation=representation(own, use_rep), **space)
     with parallel.using(threads):
         found = detect(tissue, n_regions=wanted, seed=seed, **settings)
         found.finish()
@@ -137,7 +137,7 @@ def detect_regions(
     given = {"asked": n_regions, "use_rep": use_rep} | _space_used(tissue)
     chosen |= {name: value for name, value in given.items() if value}
     keys = RegionKeys(key_added)
-    store_found(adata, keys, found.splits, cast(Array, found.halves), search=found.search, **chosen)
+    store_tree(adata, keys, found.splits, cast(Array, found.halves), origin="found", search=found.search, **chosen)
     for name, column in found.columns.items():
         adata.obs[getattr(keys, name)] = column
     if found.alternatives:
@@ -186,16 +186,6 @@ def _tissue_rows(adata: AnnData, n_regions: int | None) -> Array:
     """Flagged background is set apart, unless that would leave too little to divide."""
     rows = ~is_background(adata)
     return rows if n_regions != 1 and rows.sum() >= (n_regions or 2) else np.ones(adata.n_obs, bool)
-
-
-def _representation(adata: AnnData, key: str | None) -> Array | None:
-    if key is None:
-        return None
-    if key not in adata.obsm:
-        raise InputError(f"the data have no obsm[{key!r}] (they have {examples(adata.obsm, 8)})")
-    if not np.isfinite(scores := np.asarray(dense(adata.obsm[key]), np.float32).reshape(adata.n_obs, -1)).all():
-        raise InputError(f"obsm[{key!r}] has missing or infinite values")
-    return scores
 
 
 def _space_used(tissue: Tissue) -> dict[str, Any]:

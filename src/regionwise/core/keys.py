@@ -34,4 +34,5 @@ class RegionKeys:
         self.confidence, self.boundary = f"{prefix}confidence", f"{prefix}boundary"
         self.columns = [key, self.subregion, self.confidence, self.boundary]
         self.levels, self.alternatives = f"{key}_levels", f"{key}_alternatives"  # in obsm
+        self.examples = f"{key}_examples"  # in obsm
         self.stage = f"{prefix}regions"

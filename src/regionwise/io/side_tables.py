@@ -46,12 +46,15 @@ def read_spot_table(path: Path, spots: Collection[str] = ()) -> pd.DataFrame:
     return frame
 
 
+def has_columns(path: Path, *names: str) -> bool:
+    is_text = path.is_file() and not path.name.lower().removesuffix(".gz").endswith(("json", ".parquet"))
+    return is_text and set(names) <= set(open_table(path, names).keys)
+
+
 def renames_regions(path: Path) -> bool:
     """Whether this is a table with a row per region, not per spot."""
-    if not path.is_file() or path.name.lower().removesuffix(".gz").endswith(("json", ".parquet")):
-        return False
-    keys = set(open_table(path, {"region", "name"}).keys)
-    return {"region", "name"} <= keys and not keys & {"spot", "barcode", "cell", "cell_id", "x"}
+    by_spot = {"spot", "barcode", "cell", "cell_id", "x"}
+    return has_columns(path, "region", "name") and by_spot.isdisjoint(open_table(path, {"region", "name"}).keys)
 
 
 def read_parquet(path: Path) -> pd.DataFrame:

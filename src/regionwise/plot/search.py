@@ -25,7 +25,10 @@ def draw(findings: Findings) -> Figure:
     scores = [name for name in _NAMES if name in table and name != candidate]
     figure, axes = panels(len(scores), 3)
     if not scores:
-        say(axes[0], "Nothing to choose: the regions or their number were given, or the data have no spatial pattern.")
+        say(
+            axes[0],
+            "Nothing to choose: the regions, examples or their number were given, or the data have no spatial pattern.",
+        )
     for ax, score in zip(axes, scores, strict=False):
         ax.plot(table[candidate], table[score], marker=".")
         for chosen in table.loc[table["chosen"], candidate]:

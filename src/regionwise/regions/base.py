@@ -54,6 +54,10 @@ class Tissue:
         return self.modality.reducer(self.reduction)(self.profiles, self.coordinates, seed=self.seed, **options)
 
 
+def no_search() -> pd.DataFrame:
+    return pd.DataFrame({"n_regions": [], "chosen": []})
+
+
 @dataclass(frozen=True)
 class Embedding:
     scores: Array  # a row per location, or per bin
@@ -63,9 +67,7 @@ class Embedding:
 @dataclass
 class Segmentation:
     labels: Array  # any integers from 0 up; -1 for a location in no region
-    search: pd.DataFrame = field(
-        default_factory=lambda: pd.DataFrame({"n_regions": [], "chosen": []})
-    )  # the candidates that the method chose among
+    search: pd.DataFrame = field(default_factory=no_search)  # the candidates that the method chose among
     metadata: dict[str, Any] = field(default_factory=dict)  # what it chose, for the record
     columns: dict[str, Array] = field(default_factory=dict)  # further values per location
     alternatives: dict[int, Array] = field(default_factory=dict)  # the labels for other numbers of regions

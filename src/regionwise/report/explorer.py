@@ -12,6 +12,7 @@ from regionwise.analyses.findings import Findings
 from regionwise.core.metadata import metadata
 from regionwise.core.palette import colours
 from regionwise.denoise.counts.model import CountModel
+from regionwise.report.brush import brush
 from regionwise.report.feature_names import feature_names
 from regionwise.report.feature_values import feature_values
 from regionwise.report.methods import sentences
@@ -56,6 +57,7 @@ def write_explorer(
         "tables": {},
     }
     payload["key"] = _key_of_edits(payload, pack)
+    payload["brush"] = None if findings.is_joint or places.tile is not None else brush(findings, pack)
     room = _MOST_BYTES - pack.size
     payload["features"] = feature_values(findings, places, model, pack, max(room, _LEAST_ROOM))
     payload["names"] = feature_names(findings, pack)

@@ -37,7 +37,11 @@ def region_layers(findings: Findings, places: Places, pack: Pack) -> dict[str, A
     if "confidence" in spots:
         confidence = places.means(adata.obs[["confidence"]].to_numpy(np.float64))
         layers["confidence"] = pack.whole(np.round(100 * confidence))
+    if "boundary" in spots:
         layers["boundary"] = pack.whole(spots["boundary"].to_numpy(np.uint8))
+    if regions.keys and regions.keys.examples in adata.obsm:
+        given = adata.obsm[regions.keys.examples].items()
+        layers["strokes"] = {name: pack.whole(codes_of(own, names)[places.chosen] + 1) for name, own in given}
     if "label" in spots:
         labels = spots["label"].astype(object).fillna(NO_LABEL).astype(str).replace("", NO_LABEL)
         order = category_order(adata.obs["label"])

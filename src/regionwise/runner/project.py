@@ -68,7 +68,9 @@ class Project:
         return sample.source if sample else "; ".join(f"{own.name}, {own.source}" for own in self.members(None))
 
     def read_options(self, sample: Sample) -> dict[str, Any]:
-        sources = {name: str(own) for name, own in sample.sources.items() if name not in ("gene_sets", "regions")}
+        sources = {
+            name: str(own) for name, own in sample.sources.items() if name in ("coordinates", "labels", "gene_map")
+        }
         cells = {"microns_per_unit": sample.number("microns_per_unit") or None, "section": sample.cells.get("section")}
         return {"path": str(sample.path), "modality": sample.modality} | sources | cells | self._binning(sample)
 

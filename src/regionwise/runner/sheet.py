@@ -22,7 +22,7 @@ _FILE_NAME = re.compile(r"/|\.(csv|tsv|txt|gz|(geo)?json|xlsx)$", re.IGNORECASE)
 _MAX_NAME_BYTES = 100
 SHEET_SCHEMA = read_yaml(SCHEMAS / "samples.schema.yaml")
 _COLUMNS = SHEET_SCHEMA["properties"]
-_SOURCES = ("coordinates", "labels", "gene_map", "gene_sets", "regions")
+_SOURCES = ("coordinates", "labels", "gene_map", "gene_sets", "regions", "examples")
 _LIKE_NOTES = ("section", "regions", "pair")  # "sections" may well be a column of the user's own
 
 
@@ -136,7 +136,7 @@ def _sample(row: dict[str, str], folder: Path) -> Sample:
     def source(column: str) -> Path | str:
         path = resolve(row[column], [folder])
         is_file = path.is_file() or is_made_by_workflow(path) or _FILE_NAME.search(row[column])
-        return path if is_file or column not in ("labels", "regions") else row[column]
+        return path if is_file or column not in ("labels", "regions", "examples") else row[column]
 
     path, sources = resolve(row["path"], [folder]), {column: source(column) for column in _SOURCES if column in row}
     sample = Sample(name, path, row.get("modality", "msi" if holds_spectra(path) else "st"), sources, row)

@@ -20,6 +20,7 @@ from regionwise.core.errors import InputError, examples
 from regionwise.core.keys import Key, RegionKeys
 from regionwise.core.metadata import metadata, record, recorded
 from regionwise.core.names import ISOLATED, NO_REGION, UNASSIGNED, region_order, set_aside
+from regionwise.regions.base import no_search
 from regionwise.regions.split import Split
 
 EVIDENCE = ["pattern_z", "held_out_p", "held_out_features", "agreement"]
@@ -101,16 +102,18 @@ def codes_of(labels: pd.Series | pd.Categorical, names: list[str]) -> Array:
     return np.append(pd.Index(names).get_indexer(known.categories.astype(str)), -1)[known.codes]
 
 
-def store_found(adata: AnnData, keys: RegionKeys, splits: Sequence[Split], halves: Array, **parameters: Any) -> None:
-    """Each split comes after that which made its parent."""
-    ids = region_order([ISOLATED, *(name for split in splits for name in split.names)])
+def store_tree(
+    adata: AnnData, keys: RegionKeys, splits: Sequence[Split], halves: Array, rest: str = ISOLATED, **parameters: Any
+) -> None:
+    """Each split comes after that which made its parent. Locations with the label -1 are called `rest`."""
+    ids = region_order([rest, *(name for split in splits for name in split.names)])
     levels, level_of, rows = [np.zeros((len(_KINDS), adata.n_obs), np.int32)], {"": -1}, []
     for split in splits:
         level = level_of[split.parent] + 1
         level_of |= dict.fromkeys(split.names, level)
         if level == len(levels):
             levels.append(levels[-1].copy())
-        codes = np.array([ids.index(name) for name in (*split.names, ISOLATED)])
+        codes = np.array([ids.index(name) for name in (*split.names, rest)])
         levels[level][:, split.spots] = codes[np.vstack([split.labels, split.relabelled])]
         for label, name in enumerate(split.names):
             own = split.labels == label
@@ -123,21 +126,30 @@ def store_found(adata: AnnData, keys: RegionKeys, splits: Sequence[Split], halve
     }
     tree = pd.DataFrame(rows, columns=["region", "parent", "spots", *EVIDENCE])
     tree = tree.sort_values("region", key=lambda column: column.map(ids.index), ignore_index=True)
-    _store(adata, keys, columns, parameters | {"origin": "found", "tree": tree})
+    _store(adata, keys, columns, parameters | {"tree": tree})
     adata.varm[keys.levels] = halves[:, None]
 
 
 def store_given(adata: AnnData, keys: RegionKeys, names: pd.Series, **parameters: Any) -> None:
     """Each region's first name is its id."""
     labels = pd.Categorical(names, categories=region_order(names.unique()))
-    tree, search = _flat_tree(labels).drop(columns="id"), pd.DataFrame({"n_regions": [], "chosen": []})
+    tree, search = _flat_tree(labels).drop(columns="id"), no_search()
     _store(adata, keys, {"found_0": labels}, parameters | {"origin": "given", "tree": tree, "search": search})
+
+
+def rename(adata: AnnData, keys: RegionKeys, names: dict[str, str]) -> None:
+    """Give regions of the top level other names, also among the subregions and the examples."""
+    adata.obs[keys.key] = adata.obs[keys.key].cat.rename_categories(names)
+    adata.obs[keys.subregion] = Regions.of(adata, keys.key).levels[-1].labels
+    if keys.examples in adata.obsm:
+        adata.obsm[keys.examples] = adata.obsm[keys.examples].astype(object).replace(names).astype("category")
 
 
 def _store(adata: AnnData, keys: RegionKeys, columns: dict[str, pd.Categorical], parameters: dict[str, Any]) -> None:
     is_ours = bool(recorded(adata, keys.stage))
     adata.obs = adata.obs.drop(columns=keys.columns, errors="ignore") if is_ours else set_aside(adata.obs, keys.columns)
-    adata.obsm.pop(keys.alternatives, None)
+    for stale in (keys.alternatives, keys.examples):
+        adata.obsm.pop(stale, None)
     adata.varm.pop(keys.levels, None)
     adata.obsm[keys.levels] = pd.DataFrame(columns, adata.obs_names)
     found = [labels for name, labels in columns.items() if name.startswith("found_")]

@@ -6,9 +6,11 @@ import numpy as np
 from anndata import AnnData
 
 from regionwise import regions
-from regionwise.core.arrays import Array
+from regionwise.core.arrays import Array, dense
+from regionwise.core.errors import InputError, examples
 from regionwise.core.keys import Key
 from regionwise.regions.base import Embedding, Tissue
+from regionwise.regions.domains.embedding import Embedded
 from regionwise.stored.sample import apart, graph_of, modality_of, modelled_values, samples_of
 
 
@@ -21,6 +23,23 @@ def as_tissue(
     return Tissue(
         modelled_values(adata), apart(adata), modality, reduction, n_components or default_size, **shared, **options
     )
+
+
+def representation(adata: AnnData, key: str | None) -> Array | None:
+    if key is None:
+        return None
+    if key not in adata.obsm:
+        raise InputError(f"the data have no obsm[{key!r}] (they have {examples(adata.obsm, 8)})")
+    if not np.isfinite(scores := np.asarray(dense(adata.obsm[key]), np.float32).reshape(adata.n_obs, -1)).all():
+        raise InputError(f"obsm[{key!r}] has missing or infinite values")
+    return scores
+
+
+def embedded_whole(adata: AnnData, seed: int, use_rep: str | None = None) -> Embedded:
+    """With any background, since the user may paint that too. A stored embedding is used if it is of every location."""
+    is_stored = Key.embedding in adata.obsm and np.isfinite(adata.obsm[Key.embedding]).all()
+    given = representation(adata, use_rep or (Key.embedding if is_stored else None))
+    return Embedded(as_tissue(adata, representation=given), seed)
 
 
 def store_embedding(adata: AnnData, embedding: Embedding, rows: Array) -> None:

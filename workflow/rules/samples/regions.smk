@@ -8,7 +8,7 @@ for name, layout in {"detect_regions": SAMPLE, "joint_regions": JOINT}.items():
         input:
             prepared=layout.prepared,
             qc=each(PROJECT.qc_tables),
-            own=each(lambda sample: sample.files_in("regions") if sample else []),
+            own=each(lambda sample: sample.files_in("regions", "examples") if sample else []),
         output:
             tables=layout.tables("regions", "region_alternatives", "region_search"),
             sidecar=f"{layout.work}regions.h5",
@@ -29,7 +29,8 @@ for name, layout in {"detect_regions": SAMPLE, "joint_regions": JOINT}.items():
         params:
             settings=each(PROJECT.region_settings),
             own=each(lambda sample: str(sample.sources.get("regions", "")) if sample else ""),
-            content=each(lambda sample: sample and fingerprint(sample.files_in("regions"))),
+            examples=each(lambda sample: str(sample.sources.get("examples", "")) if sample else ""),
+            content=each(lambda sample: sample and fingerprint(sample.files_in("regions", "examples"))),
             code=code("samples/detect_regions.py"),
         script:
             "../../../scripts/samples/detect_regions.py"

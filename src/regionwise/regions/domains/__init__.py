@@ -23,6 +23,7 @@ from regionwise.regions.domains.embedding import Embedded, as_subgraph
 from regionwise.regions.domains.parameters import DEFAULTS, Parameters
 from regionwise.regions.domains.partition import Partitioner
 from regionwise.regions.domains.resampling import Resamples
+from regionwise.regions.domains.subgraph import group_means
 from regionwise.regions.split import Split
 
 
@@ -48,6 +49,20 @@ def validate(tissue: Tissue, found: Segmentation, seed: int) -> None:
     if labels.max() > 0:
         again[:, order] = validation.relabelled(validation.halves_of(tissue.modality.embedding(ordered)), labels[order])
     found.halves, found.splits = places % 2, [Split("", _numbers(labels), np.arange(len(labels)), labels, again)]
+
+
+def subdivide(embedded: Embedded, labels: Array, ids: list[str], max_subregions: int) -> list[Split]:
+    """The tree below regions that the user taught. `labels` are the locations', with -1 for none."""
+    n_regions, tissue = labels.max() + 1, embedded.tissue
+    own = group_means(np.eye(n_regions + 1, dtype=np.float32)[labels], embedded.rows).argmax(axis=1)
+    own[own == n_regions] = -1
+    again = (
+        validation.relabelled(validation.halves_of(embedded.components), own) if own.max() > 0 else np.array([own, own])
+    )
+    splits = tree.grow(tissue, Split("", ids, np.arange(len(tissue)), own, again), max_subregions)
+    if embedded.bins:
+        return embedded.bins.spread(splits, labels)
+    return [split.at(np.argsort(embedded.rows)[split.spots]) for split in splits]
 
 
 def _numbers(labels: Array) -> list[str]:

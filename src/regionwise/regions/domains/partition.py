@@ -21,13 +21,13 @@ class Partitioner:
     def __init__(self, components: Components, scores: Array, strength: float | None = None) -> None:
         """`scores` are the embedding. Without a `strength` of smoothing, it is cross-validated."""
         self.tissue, self.fitted = tissue, _ = components.tissue, components.fitted
-        self.neighbour_mean, self._laplacian = averaging(tissue.graph).astype(np.float32), laplacian(tissue.graph)
+        self.neighbour_mean, self.laplacian = averaging(tissue.graph).astype(np.float32), laplacian(tissue.graph)
         if strength is None:
-            best = cross_validated_strength(self._laplacian, within_groups(scores, tissue.samples), tissue.seed)
+            best = cross_validated_strength(self.laplacian, within_groups(scores, tissue.samples), tissue.seed)
             strength = float(best * components.smoothing)
         self.strength = strength
-        self._laplacian = _edge_preserving(tissue, smooth(self._laplacian, scores, self.strength), self.strength)
-        smoothed = smooth(self._laplacian, scores, self.strength)
+        self.laplacian = _edge_preserving(tissue, smooth(self.laplacian, scores, self.strength), self.strength)
+        smoothed = smooth(self.laplacian, scores, self.strength)
         offsets = sample_offsets(smoothed, tissue.samples, tissue.parameters)[tissue.samples]
         offsets += (smoothed - offsets)[self.fitted].mean(axis=0)
         self.scores, self.smoothed = scores - offsets, smoothed - offsets
@@ -60,7 +60,7 @@ class Partitioner:
         share = self.tissue.parameters.resampled_share
         signs = rng.choice(np.array([-1, 1], np.float32) * float(np.sqrt(1 / share - 1)), (len(self.scores), 1))
         noise = signs * (self.scores - self.neighbour_mean @ self.scores)
-        other.smoothed = self.smoothed + smooth(self._laplacian, noise, self.strength)
+        other.smoothed = self.smoothed + smooth(self.laplacian, noise, self.strength)
         kept = int(np.ceil(share * len(self.fitted)))
         other._begin(self.tissue.thinned(np.sort(rng.choice(self.fitted, kept, replace=False))))
         return other

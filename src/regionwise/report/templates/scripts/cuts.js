@@ -90,11 +90,14 @@ export const computedCut = remembered(async (id) => {
     levels.findIndex((_, own) => levelId(own) === id),
     0,
   );
-  return makeCut(
+  const cut = makeCut(
     levelId(depth),
     levels[depth],
     nodes.map((node) => ({ key: node.region, origin: node.region, colour: node.colour, isNamed: isGiven(node) })),
   );
+  const { example, start } = (!depth && payload.regions.strokes) || {};
+  const codesIn = async (blob) => blob && Int32Array.from(await unpack(blob), (code) => code - 1);
+  return { ...cut, examples: await codesIn(example), start: await codesIn(start) };
 });
 
 /** Whether the user gave the region its name, in the sample sheet. */

@@ -19,10 +19,10 @@ export async function detailsOf({ cut, chosen }) {
   return [
     element("h3", {}, chosen.title),
     element("p", {}, `${count(chosen.spots)} ${payload.unit}`),
+    ...(payload.is_editable ? editControls(cut, chosen) : []),
     ...(labels ? [line("Supplied labels", labelsIn(cut, chosen))] : []),
     ...sameAs(cut, chosen),
     ...(await findings(chosen)),
-    ...(payload.is_editable ? editControls(cut, chosen) : []),
   ];
 }
 

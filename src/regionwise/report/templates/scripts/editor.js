@@ -10,7 +10,7 @@ import { exportCut, exportName } from "export";
 import { map } from "map";
 import { EDITED } from "steps";
 
-const RESERVED = ["filtered", "isolated"];
+export const RESERVED = ["filtered", "isolated"];
 const unsubmitted = new Map(); // names that are being typed, by region
 let downloaded = null;
 
@@ -93,6 +93,7 @@ export function showEditState({ cut }) {
   for (const [kind, entries] of Object.entries(cancelledBy)) byId(kind).disabled = !entries().length;
   byId("download").textContent = edits.cut && cut !== edits.cut ? "Download my edits" : "Download regions";
   byId("rerun").hidden = !edits.cut && cut.regions.every((region) => region.node);
+  byId("column").textContent = (edits.cut ?? cut).examples ? "examples" : "regions";
   byId("file-name").textContent = exportName;
   byId("kept").textContent = edits.cut && edits.isKept ? "Your edits are kept in this browser only." : "";
   byId("not-kept").hidden = !edits.cut || edits.isKept;

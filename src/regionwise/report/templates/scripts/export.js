@@ -1,4 +1,4 @@
-// A cut as the file that the sheet's column `regions` takes.
+// A cut as the file that the sheet's column `regions` or `examples` takes.
 
 import { payload } from "blobs";
 import { download, fileName } from "dom";
@@ -13,9 +13,13 @@ export async function exportCut(cut) {
 // In quotes, a name such as NA stays a name.
 const inQuotes = (text) => `"${text.replaceAll('"', '""')}"`;
 
-function table({ codes, byCode }, spots) {
+/** With strokes, it also has those and the map that they corrected, from which a rerun makes the same map. */
+function table({ codes, byCode, examples, start }, spots) {
   const names = byCode.map(({ title }) => inQuotes(title));
-  return `spot\tregion\n${spots.map((spot, i) => `${inQuotes(spot)}\t${names[codes[i]]}\n`).join("")}`;
+  const all = Object.entries({ region: codes, example: examples, start_region: examples && start });
+  const columns = all.filter(([, own]) => own);
+  const row = (spot, i) => `${inQuotes(spot)}\t${columns.map(([, own]) => names[own[i]] ?? "").join("\t")}\n`;
+  return `spot\t${columns.map(([name]) => name).join("\t")}\n${spots.map(row).join("")}`;
 }
 
 /** A rectangle for each run of tiles in a row. Tiles are in the order of their rows. */

@@ -3,8 +3,8 @@
 import { go, note } from "address";
 import { cameraText, goHome, move, onTissue, zoomAbout } from "camera";
 import { byId } from "dom";
-import { finishOutline, isDrawing, stopDrawing } from "lasso";
 import { boxAt, drawSoon, hideTooltip, map, placeAt, showTooltip } from "map";
+import { extendPath, finishPath, isDrawing, stopDrawing } from "tools";
 
 const [canvas, hint, aim] = [byId("map"), byId("hint"), byId("aim")];
 const pointers = new Map();
@@ -48,10 +48,7 @@ async function choose(point) {
   showTooltip(point);
 }
 
-function extendOutline(box, point) {
-  map.path.push(onTissue(box, point));
-  drawSoon();
-}
+const extendOutline = (box, point) => extendPath(onTissue(box, point));
 
 canvas.addEventListener("pointerdown", (event) => {
   if (event.button) return;
@@ -59,6 +56,7 @@ canvas.addEventListener("pointerdown", (event) => {
   travelled = pointers.size ? Infinity : 0;
   pointers.set(event.pointerId, { point: pointOf(event), box: boxAt(pointOf(event)) });
   map.path = [];
+  if (isDrawing() && !travelled) extendOutline(boxAt(pointOf(event)), pointOf(event));
 });
 
 canvas.addEventListener("pointermove", (event) => {
@@ -82,7 +80,7 @@ canvas.addEventListener("pointermove", (event) => {
 
 canvas.addEventListener("pointerup", (event) => {
   if (!pointers.delete(event.pointerId)) return;
-  if (isDrawing()) finishOutline();
+  if (isDrawing()) finishPath();
   else if (travelled <= TAP) choose(pointOf(event));
 });
 
@@ -124,7 +122,7 @@ const KEYS = {
   "-": () => zoom(1 / 1.5),
   0: reset,
   " ": () => (isDrawing() ? extendOutline(map.boxes[0], middle()) : choose(middle())),
-  Enter: () => (isDrawing() ? finishOutline() : choose(middle())),
+  Enter: () => (isDrawing() ? finishPath() : choose(middle())),
   Escape: () => (isDrawing() ? stopDrawing() : go({ region: "" })),
 };
 

@@ -19,13 +19,13 @@ export function showLegend(scene) {
   );
   [...legend.children].find((entry) => entry.dataset.key === focused)?.focus();
   const current = legend.querySelector('[aria-current="true"]');
-  if (current && !focused) legend.scrollTop = current.offsetTop - legend.firstChild.offsetTop - 40;
+  if (current && !focused) legend.scrollTop = current.offsetTop - legend.firstChild.offsetTop - 70;
 }
 
 function colourBar(scale) {
   const ramp = element("div", { className: "ramp", style: `background: linear-gradient(to right, ${payload.ramp})` });
   const ends = scaleEnds(scale).map((end) => element("span", {}, end));
-  return [element("div", {}, scale.unit), ramp, element("div", { className: "ends" }, ...ends)];
+  return [element("div", { className: "scale" }, scale.unit, ramp, element("div", { className: "ends" }, ...ends))];
 }
 
 const plainEntry = ([name, colour]) => element("div", { className: "entry" }, swatch(colour), name);

@@ -4,6 +4,7 @@ import "gestures";
 import { address, go, onAddress } from "address";
 import { answerFor, asMarker, remarkOnMap } from "answers";
 import { payload } from "blobs";
+import { brushName, showBrush } from "brush";
 import { aimByText, cameraText } from "camera";
 import { catalogue } from "catalogue";
 import { detailsOf } from "details";
@@ -13,7 +14,7 @@ import { edits } from "edits";
 import { showLegend } from "legend";
 import { draw, hideTooltip } from "map";
 import { savePicture } from "picture";
-import { cutChoices, LAYERS, sceneFor } from "scene";
+import { cutChoices, layersOf, sceneFor } from "scene";
 import { find, folded, namesWith } from "search";
 import { fillTables } from "tables";
 import { modelArrays } from "values";
@@ -30,13 +31,13 @@ function setOptions(select, choices, value) {
 async function show() {
   const [turn, asked] = [++latest, address()];
   explorer.setAttribute("aria-busy", true);
-  const scene = await sceneFor(asked);
+  const scene = await sceneFor(asked, brushName());
   const [answer, details] = await Promise.all([answerFor(scene.found, asMarker(scene.cut)), detailsOf(scene)]);
   if (turn !== latest) return;
   feature.value = asked.show ?? "";
   setOptions(
     layer,
-    [...LAYERS, ...(scene.feature === undefined ? [] : [[FEATURE, scene.title]])],
+    [...layersOf(scene.cut), ...(scene.feature === undefined ? [] : [[FEATURE, scene.title]])],
     scene.layer ?? FEATURE,
   );
   setOptions(cut, cutChoices(), scene.cut.id);
@@ -45,6 +46,7 @@ async function show() {
   byId("details").replaceChildren(...details);
   showLegend(scene);
   showEditState(scene);
+  showBrush(scene);
   hideTooltip();
   draw(scene);
   if (tabulated[0] !== edits.cut || tabulated[1] !== scene.cut) {

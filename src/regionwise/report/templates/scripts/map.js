@@ -23,7 +23,7 @@ export function draw(scene = map.scene) {
   if (!scene || matchMedia("print").matches) return;
   Object.assign(map, { scene, boxes: arrange(scene.panes, width, height) });
   Object.assign(canvas, { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) });
-  painted = scene.panes.map((pane, i) => paintPlaces(pane, map.boxes[i], devicePixelRatio));
+  painted = scene.panes.map((pane, i) => paintPlaces(pane, map.boxes[i], devicePixelRatio, scene.marks));
   compose();
 }
 

@@ -1,4 +1,4 @@
-// The places that a drawn outline holds.
+// The places that a drawn outline holds, or that a stroke touches.
 
 import { extent, n, origin, xs, ys } from "places";
 
@@ -10,6 +10,26 @@ export function inside(polygon) {
   const edges = polygon.map(([x1, y1], i) => ({ x0: polygon.at(i - 1)[0], y0: polygon.at(i - 1)[1], x1, y1 }));
   const [turnsAround, isShutIn] = [winding(edges), enclosure(edges)];
   return new Uint8Array(n).map((_, i) => turnsAround(xs[i], ys[i]) !== 0 || isShutIn(xs[i], ys[i]));
+}
+
+/** The places within `radius` of a path. */
+export function along(path, radius) {
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
+    const values = path.map((point) => point[axis]);
+    return [Math.min(...values) - radius, Math.max(...values) + radius];
+  });
+  const isNear = (x, y) =>
+    path.some(([x1, y1], j) => {
+      const [x0, y0] = path[Math.max(j - 1, 0)];
+      const share = ((x - x0) * (x1 - x0) + (y - y0) * (y1 - y0)) / ((x1 - x0) ** 2 + (y1 - y0) ** 2 || 1);
+      const t = Math.min(Math.max(share, 0), 1);
+      return (x - x0 - t * (x1 - x0)) ** 2 + (y - y0 - t * (y1 - y0)) ** 2 <= radius * radius;
+    });
+  const found = [];
+  for (let i = 0; i < n; i++) {
+    if (xs[i] >= left && xs[i] <= right && ys[i] >= top && ys[i] <= bottom && isNear(xs[i], ys[i])) found.push(i);
+  }
+  return found;
 }
 
 /** Edges are sorted into bands, so that a place meets only a few. */

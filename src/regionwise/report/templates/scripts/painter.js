@@ -9,19 +9,24 @@ const image = new Image();
 if (tissue) await Object.assign(image, { src: tissue.source }).decode();
 
 /** An image of a pane's places. They go straight into a pixel buffer, which stays quick for a million. */
-export function paintPlaces(pane, box, density) {
+function paintPane(pane, box, density, isMark) {
   const seen = projection(box);
   const [width, height] = [box.width, box.height].map((side) => Math.max(Math.round(side * density), 1));
   const [scale, left, top] = [seen.scale, seen.left, seen.top].map((value) => value * density);
   const frame = new ImageData(width, height);
   const pixels = new Uint32Array(frame.data.buffer);
-  const inks = Uint32Array.from(pane.colours, (hex) =>
-    Number.parseInt(`${hex}ff`.match(/\w\w/g).slice(0, 4).reverse().join(""), 16),
+  const inks = Uint32Array.from(
+    pane.colours,
+    (hex) => hex && Number.parseInt(`${hex}ff`.match(/\w\w/g).slice(0, 4).reverse().join(""), 16),
   );
   const isSolid = square || spacing * scale < 5;
-  const radius = Math.max(spacing * scale * (isSolid ? 0.51 : 0.47), 0.5);
+  const radius = Math.max(
+    spacing * scale * (isSolid ? 0.51 : 0.47) * (isMark && !square ? (pane.isHollow ? 1.45 : 1.2) : 1),
+    0.5,
+  );
   const { codes } = pane;
   for (let i = 0; i < n; i++) {
+    if (!inks[codes[i]]) continue;
     const x = xs[i] * scale + left;
     if (x < -radius || x > width + radius) continue;
     const y = ys[i] * scale + top;
@@ -34,7 +39,39 @@ export function paintPlaces(pane, box, density) {
   }
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   canvas.getContext("2d").putImageData(frame, 0, 0);
-  return { canvas, box, ...seen };
+  return canvas;
+}
+
+export function paintPlaces(pane, box, density, marks = []) {
+  const lines = marks.map((mark) => withLine(paintPane(mark, box, density, true), density, mark.isHollow));
+  return { canvas: paintPane(pane, box, density), lines, box, ...projection(box) };
+}
+
+/** A black line in a white one shows on any colour. */
+function withLine(shape, density, isHollow) {
+  const canvas = Object.assign(document.createElement("canvas"), { width: shape.width, height: shape.height });
+  const context = canvas.getContext("2d");
+  for (const [fillStyle, width] of [
+    ["#000", 1.5],
+    ["#fff", 1],
+  ]) {
+    context.globalCompositeOperation = "destination-over";
+    const source = fillStyle === "#000" ? shape : canvas;
+    const grown = Object.assign(document.createElement("canvas"), { width: shape.width, height: shape.height });
+    const ink = grown.getContext("2d");
+    for (const [x, y] of [
+      [1, 0],
+      [-1, 0],
+      [0, 1],
+      [0, -1],
+    ])
+      ink.drawImage(source, x * width * density, y * width * density);
+    Object.assign(ink, { globalCompositeOperation: "source-in", fillStyle }).fillRect(0, 0, grown.width, grown.height);
+    context.drawImage(grown, 0, 0);
+  }
+  context.globalCompositeOperation = isHollow ? "destination-out" : "source-over";
+  context.drawImage(shape, 0, 0);
+  return canvas;
 }
 
 /** `painted` may be from an earlier view; it is then moved and stretched. */
@@ -50,14 +87,17 @@ export function drawPane(context, pane, box, painted, { opacity, path = [] }) {
   if (tissue) context.drawImage(image, left, top, tissue.size[0] * scale, tissue.size[1] * scale);
   const stretch = scale / painted.scale;
   const [width, height] = [painted.box.width * stretch, painted.box.height * stretch];
+  const place = [left - painted.left * stretch, top - painted.top * stretch, width, height];
   context.globalAlpha = opacity;
-  context.drawImage(painted.canvas, left - painted.left * stretch, top - painted.top * stretch, width, height);
+  context.drawImage(painted.canvas, ...place);
   context.globalAlpha = 1;
+  for (const canvas of painted.lines) context.drawImage(canvas, ...place);
   for (const { name, x, y } of captions) write(context, name, x * scale + left, (y - spacing) * scale + top - 2);
   if (!captions.length) drawScale(context, scale, box);
   drawPath(
     context,
     path.map(([x, y]) => [x * scale + left, y * scale + top]),
+    (path.radius ?? 0) * scale,
   );
   context.restore();
 }
@@ -83,14 +123,13 @@ function drawScale(context, scale, box) {
   context.canvas.dataset.scale = text;
 }
 
-function drawPath(context, points) {
+/** With a radius it is a stroke, and otherwise an outline. */
+function drawPath(context, points, radius) {
   context.beginPath();
-  for (const [x, y] of points) context.lineTo(x, y);
-  context.closePath();
-  for (const [strokeStyle, lineWidth] of [
-    ["#fff", 4],
-    ["#000", 2],
-  ]) {
-    Object.assign(context, { strokeStyle, lineWidth }).stroke();
+  for (const [x, y] of [...points.slice(0, 1), ...points]) context.lineTo(x, y);
+  if (!radius) context.closePath();
+  const lines = radius ? { "#fffa": 2 * radius + 2, "#0008": 2 * radius } : { "#fff": 4, "#000": 2 };
+  for (const [strokeStyle, lineWidth] of Object.entries(lines)) {
+    Object.assign(context, { strokeStyle, lineWidth, lineCap: "round", lineJoin: "round" }).stroke();
   }
 }

@@ -6,13 +6,17 @@ import { scaleEnds } from "legend";
 import { map, opacity } from "map";
 import { drawPane, paintPlaces, write } from "painter";
 
-const [WIDTH, TOP, FOOT, LINE, COLUMN] = [2400, 44, 28, 19, 280]; // the first in the picture's pixels
+const [WIDTH, TOP, FOOT, LINE] = [2400, 44, 28, 19]; // the first in the picture's pixels
 
 export function savePicture({ scene, boxes } = map) {
   const [width, height] = [boxes.at(-1).left + boxes[0].width, boxes.at(-1).top + boxes[0].height];
   const lines = scene.panes.flatMap((pane) => (pane.entries ? [[pane.title], ...pane.entries] : []));
+  const ruler = Object.assign(document.createElement("canvas").getContext("2d"), {
+    font: "600 13px system-ui, sans-serif",
+  });
+  const column = Math.max(280, ...lines.map(([text]) => ruler.measureText(text).width + 30));
   const perColumn = Math.floor(height / LINE);
-  const whole = [width + 16 + COLUMN * Math.max(Math.ceil(lines.length / perColumn), 1), TOP + height + FOOT];
+  const whole = [width + 16 + column * Math.max(Math.ceil(lines.length / perColumn), 1), TOP + height + FOOT];
   const density = Math.max(WIDTH / whole[0], 2);
   const canvas = Object.assign(document.createElement("canvas"), {
     width: whole[0] * density,
@@ -25,12 +29,12 @@ export function savePicture({ scene, boxes } = map) {
   write(context, `Data: ${payload.data}`, 10, whole[1] - 9, "left", "11px");
   context.translate(0, TOP);
   scene.panes.forEach((pane, i) => {
-    drawPane(context, pane, boxes[i], paintPlaces(pane, boxes[i], density), { opacity: opacity() });
+    drawPane(context, pane, boxes[i], paintPlaces(pane, boxes[i], density, scene.marks), { opacity: opacity() });
   });
   context.translate(width + 12, 0);
   if (scene.scale) drawColourBar(context, scene.scale);
   lines.forEach((line, i) => {
-    drawEntry(context, line, COLUMN * Math.floor(i / perColumn), LINE * (1 + (i % perColumn)));
+    drawEntry(context, line, column * Math.floor(i / perColumn), LINE * (1 + (i % perColumn)));
   });
   canvas.toBlob((blob) => download(blob, `${fileName(`${payload.sample} ${scene.title}`)}.png`));
 }
@@ -38,7 +42,7 @@ export function savePicture({ scene, boxes } = map) {
 function drawEntry(context, [text, colour], x, y) {
   if (!colour) return write(context, text, x, y, "left", "600 13px");
   Object.assign(context, { fillStyle: colour }).fillRect(x, y - 11, 12, 12);
-  write(context, text.length > 38 ? `${text.slice(0, 37)}…` : text, x + 18, y);
+  write(context, text, x + 18, y);
 }
 
 function drawColourBar(context, scale) {

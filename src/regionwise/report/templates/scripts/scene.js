@@ -16,20 +16,16 @@ const about = payload.regions;
 export const confidence = about.confidence && (await unpack(about.confidence));
 const boundary = remembered(() => unpack(about.boundary));
 
-export const LAYERS = [
+export const layersOf = (cut) => [
   ["", "Regions"],
   ...(labels ? [["labels", "Supplied labels"]] : []),
-  ...(confidence
-    ? [
-        ["confidence", "Confidence"],
-        ["boundary", "Likely mixtures"],
-      ]
-    : []),
+  ...(confidence || cut.confidence ? [["confidence", cut.examples ? "Where to paint next" : "Confidence"]] : []),
+  ...(about.boundary ? [["boundary", "Likely mixtures"]] : []),
 ];
 
 export const cutChoices = () => [...(edits.cut ? [[EDITED, "Your edits"]] : []), ...computedCuts];
 
-export async function sceneFor(address) {
+export async function sceneFor(address, painting) {
   const cut = edits.cut && (address.cut ?? EDITED) === EDITED ? edits.cut : await computedCut(address.cut);
   const chosen = cut.regions.find(({ key }) => key === address.region);
   const found = address.show ? await find(address.show) : [];
@@ -38,7 +34,19 @@ export async function sceneFor(address) {
   const drawn = isHeld(feature)
     ? await featureScene(feature, address.as)
     : await layerScene(address.layer, cut, regions);
-  return { cut, chosen, regions, found, ...drawn };
+  const isHidden = !drawn.panes.includes(regions); // then the class that is being painted is outlined
+  const outlined = chosen ?? (isHidden && cut.examples && cut.regions.find(({ title }) => title === painting));
+  return { cut, chosen, regions, found, marks: marksOf(cut, outlined), ...drawn };
+}
+
+/** Panes that are drawn over any other, each with a line around it. */
+function marksOf({ codes, byCode, examples }, outlined) {
+  return [
+    ...(outlined
+      ? [{ codes, colours: byCode.map((own) => (own === outlined ? "#000000" : null)), isHollow: true }]
+      : []),
+    ...(examples ? [{ codes: examples, colours: byCode.map(({ colour }) => colour) }] : []),
+  ];
 }
 
 function regionPane(cut, chosen) {
@@ -74,11 +82,15 @@ async function layerScene(layer, cut, regions) {
   }
   const remark =
     cut.id === "regions" ? "" : "This describes the level “Regions” as it was computed, not the level that is chosen.";
-  if (layer === "confidence" && confidence) {
-    const panes = [valuePane("Confidence", confidence, [0, 100])];
-    return { layer, title: "Confidence", panes, remark, scale: { unit: "Confidence", limits: [0, 1] } };
+  if (layer === "confidence" && (cut.confidence || confidence)) {
+    const [panes, least] = [
+      [valuePane("Confidence", cut.confidence ?? confidence, [cut.examples ? 50 : 0, 100])],
+      cut.examples ? 0.5 : 0,
+    ];
+    const said = cut.confidence ? "The model is least sure where the map is dark." : remark;
+    return { layer, title: "Confidence", panes, remark: said, scale: { unit: "Confidence", limits: [least, 1] } };
   }
-  if (layer === "boundary" && confidence) {
+  if (layer === "boundary" && about.boundary) {
     const panes = [categoryPane("Likely mixtures", await boundary(), ["interior", "boundary"], about.palette)];
     return { layer, title: "Likely mixtures", panes, remark };
   }

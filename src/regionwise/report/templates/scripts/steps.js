@@ -6,10 +6,20 @@
 import { payload } from "blobs";
 import { computedCut, levels, makeCut, nodes, palette, soleNodes, titleOfNode } from "cuts";
 import { quoted } from "dom";
-import { inside } from "outline";
+import { along, inside } from "outline";
 import { n } from "places";
+import { extend } from "teach";
 
 export const EDITED = "edited";
+
+const UNASSIGNED = { key: "unassigned", title: "unassigned", colour: "#BBBBBB" };
+const NEED_NO_MAP = ["rename", "stroke", "erase", "clear"];
+const touched = new Map();
+
+function placesOf({ id, path, radius }) {
+  if (!touched.has(id)) touched.set(id, along(path, radius));
+  return touched.get(id);
+}
 
 /** Each returns nothing, and changes nothing, if what it was meant for is not there. */
 const STEPS = {
@@ -52,6 +62,36 @@ const STEPS = {
     return { draft, said: `Drew ${quoted(draft.title)}.${cover(work, inside(polygon), draft)}` };
   },
 
+  stroke(work, step) {
+    const [places, same] = [placesOf(step), (own) => own.toLowerCase() === step.name.toLowerCase()];
+    const draft =
+      liveDrafts(work).find(({ key, title }) => same(title) || same(key)) ??
+      added(work, { id: step.id, key: step.name, title: step.name, isNamed: true });
+    for (const i of places) work.codes[i] = work.examples[i] = draft.code;
+    work.strokes.push(places);
+    work.isStale = true;
+    return { said: `Painted ${quoted(draft.title)}.` };
+  },
+
+  erase(work, step) {
+    for (const i of placesOf(step)) work.examples[i] = -1;
+    work.isStale = true;
+    return { said: "Erased the strokes there." };
+  },
+
+  clear(work, { id }) {
+    const rest = work.drafts.find(({ key }) => key === UNASSIGNED.key);
+    work.codes.fill((rest ?? added(work, { id, ...UNASSIGNED })).code);
+    Object.assign(work, {
+      start: null,
+      strokes: [],
+      examples: work.examples.fill(-1),
+      blank: work.codes[0],
+      isStale: true,
+    });
+    return { said: "The map is blank. Name a class and paint it; Undo brings the regions back." };
+  },
+
   /** A region of another cut, laid over the edits. If it is there already, it keeps the name that it has there. */
   async take(work, { id, cut: cutId, region: key }) {
     const cut = await computedCut(cutId);
@@ -92,8 +132,26 @@ function liveDrafts(work) {
 
 const liveDraft = (work, id) => liveDrafts(work).find((draft) => draft.id === id);
 
+/** What is set by hand is where later strokes start from. */
 function paint(work, isChosen, { code }) {
-  for (let i = 0; i < n; i++) if (isChosen(i)) work.codes[i] = code;
+  for (let i = 0; i < n; i++) {
+    if (!isChosen(i)) continue;
+    work.codes[i] = code;
+    if (work.examples[i] >= 0) work.examples[i] = code;
+  }
+  Object.assign(work, { start: Int32Array.from(work.codes), confidence: null });
+}
+
+/** Brings the map up to date with the strokes. */
+async function learn(work) {
+  if (!work.isStale) return;
+  work.isStale = false;
+  if (work.examples.some((code) => code >= 0)) {
+    return Object.assign(work, await extend(work.examples, work.start, work.drafts.length));
+  }
+  if (!work.start && work.blank === undefined) return STEPS.clear(work, { id: "blank" });
+  work.confidence = null;
+  work.codes = work.codes.map((code, i) => (work.start ? (work.start[i] < 0 ? code : work.start[i]) : work.blank));
 }
 
 /** Paints, and says which regions that leaves empty. */
@@ -118,7 +176,11 @@ function freeNames(work, { key, title }, own) {
 /** With a key and a colour that no other region has, but the one that it `replaces`. */
 function added(work, wanted, replaces) {
   const used = new Set(liveDrafts(work).map((draft) => draft.colour));
-  const choices = [wanted.colour, ...palette.slice(nodes.filter((node) => !node.parent).length), ...palette];
+  const choices = [
+    wanted.colour,
+    ...palette.slice(work.start ? nodes.filter((node) => !node.parent).length : 0),
+    ...palette,
+  ];
   const colour = choices.find((own) => own && !used.has(own)) ?? palette[work.drafts.length % palette.length];
   const draft = { ...wanted, ...freeNames(work, wanted, replaces), colour, code: work.drafts.length };
   work.drafts.push(draft);
@@ -132,8 +194,20 @@ export async function replay(entries) {
   if (!steps.length) return { cut: null, base: null, outcomes, failed: [] };
   const base = await computedCut(steps[0].base);
   const drafts = base.byCode.map((region) => ({ ...draftOf(region), code: region.code }));
-  const work = { codes: Uint16Array.from(base.codes), drafts };
-  for (const step of steps) outcomes.set(step.id, await STEPS[step.kind](work, step));
+  const work = {
+    codes: Uint16Array.from(base.codes),
+    drafts,
+    examples: base.examples?.slice() ?? new Int32Array(n).fill(-1),
+    start: base.examples ? base.start : Int32Array.from(base.codes),
+    strokes: [],
+  };
+  for (const step of steps) {
+    if (!NEED_NO_MAP.includes(step.kind)) await learn(work);
+    outcomes.set(step.id, await STEPS[step.kind](work, step));
+  }
+  await learn(work);
+  const { start, strokes, confidence } = work;
+  const taught = work.examples.some((code) => code >= 0) && { examples: work.examples, start, strokes, confidence };
   const failed = steps.map(({ id }) => id).filter((id) => !outcomes.get(id));
-  return { cut: makeCut(EDITED, work.codes, work.drafts), base: base.id, outcomes, failed };
+  return { cut: { ...makeCut(EDITED, work.codes, work.drafts), ...taught }, base: base.id, outcomes, failed };
 }
