@@ -84,4 +84,4 @@ def test_init_writes_a_row_for_each_section_of_the_heart(data, tmp_path):
         (f"nine_sections_{i}", i) for i in "123456789"
     ]
     assert (bladder.modality, bladder.cells.get("section")) == ("msi", None)
-    assert rw.read(hearts[4].path, section=hearts[4].section).n_obs == 209
+    assert rw.read(hearts[4].path, section=hearts[4].cells["section"]).n_obs == 209
