@@ -95,8 +95,11 @@ def extend_regions(
     """
     require_preprocessed(adata)
     painted, origin = _labels(adata, source, key_added, "example")
+    columns = side_tables.column_keys(Path(source), "example", "start_region")
+    if "example" not in columns:  # outside a file of strokes, a spot that is in no region has only not been labelled
+        painted = painted.mask(painted.isin(NO_REGION))
     given = pd.DataFrame({"example": painted})
-    if "file" in origin and side_tables.has_columns(Path(source), "example", "start_region"):
+    if {"example", "start_region"} <= columns:
         given["start"] = _cleaned(attach.read_labels(adata, Path(source), "start_region")[0])
     elif start:
         given["start"] = _cleaned(Regions.of(adata, start).labels.to_numpy(object)).fillna(UNASSIGNED)
@@ -142,9 +145,7 @@ def _labels(adata: AnnData, source: str | PathLike[str], key: str, preferred: st
     names = _cleaned(cells)
     if names.dropna().isin(NO_REGION).all():
         raise InputError(f"{source} gives no region to any spot that passed quality control")
-    # Outside a file of strokes, a spot that is in no region has only not been labelled.
-    is_plain = preferred == "example" and not (path.is_file() and side_tables.has_columns(path, "example"))
-    return names.mask(names.isin(NO_REGION) & is_plain), origin
+    return names, origin
 
 
 def _cleaned(cells: Any) -> pd.Series:

@@ -46,15 +46,16 @@ def read_spot_table(path: Path, spots: Collection[str] = ()) -> pd.DataFrame:
     return frame
 
 
-def has_columns(path: Path, *names: str) -> bool:
+def column_keys(path: Path, *expected: str) -> set[str]:
+    """Those of a text table, whose header is found by the `expected` ones. Anything else has none."""
     is_text = path.is_file() and not path.name.lower().removesuffix(".gz").endswith(("json", ".parquet"))
-    return is_text and set(names) <= set(open_table(path, names).keys)
+    return set(open_table(path, expected).keys) if is_text else set()
 
 
 def renames_regions(path: Path) -> bool:
     """Whether this is a table with a row per region, not per spot."""
-    by_spot = {"spot", "barcode", "cell", "cell_id", "x"}
-    return has_columns(path, "region", "name") and by_spot.isdisjoint(open_table(path, {"region", "name"}).keys)
+    keys = column_keys(path, "region", "name")
+    return {"region", "name"} <= keys and not keys & {"spot", "barcode", "cell", "cell_id", "x"}
 
 
 def read_parquet(path: Path) -> pd.DataFrame:

@@ -83,10 +83,8 @@ async function layerScene(layer, cut, regions) {
   const remark =
     cut.id === "regions" ? "" : "This describes the level “Regions” as it was computed, not the level that is chosen.";
   if (layer === "confidence" && (cut.confidence || confidence)) {
-    const [panes, least] = [
-      [valuePane("Confidence", cut.confidence ?? confidence, [cut.examples ? 50 : 0, 100])],
-      cut.examples ? 0.5 : 0,
-    ];
+    const least = cut.examples ? 0.5 : 0;
+    const panes = [valuePane("Confidence", cut.confidence ?? confidence, [100 * least, 100])];
     const said = cut.confidence ? "The model is least sure where the map is dark." : remark;
     return { layer, title: "Confidence", panes, remark: said, scale: { unit: "Confidence", limits: [least, 1] } };
   }
