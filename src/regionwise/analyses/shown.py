@@ -41,7 +41,7 @@ def shown_features(adata: AnnData, markers: pd.DataFrame, chosen: Sequence[str],
         dense(columns_of(adata.layers[Key.cpm], adata.var_names.get_indexer(features))),
         obs=adata.obs.filter(["region"]),
         var=pd.DataFrame({"role": list(roles.values())}, index=features),
-        obsm={"spatial": adata.obsm[Key.spatial]},
+        obsm={Key.spatial: adata.obsm[Key.spatial]},
         uns={"absent": [name for name, match in zip(chosen, wanted, strict=True) if match is None]},
     )
     if has_denoised(adata):

@@ -97,7 +97,7 @@ def _array_positions(adata: AnnData) -> Array | None:
 def _grid(adata: AnnData) -> Array | None:
     """The positions by which a side table may name the spots."""
     grid = _array_positions(adata)
-    return adata.obsm[Key.spatial][:, :2] if grid is None and "spatial" in adata.obsm else grid
+    return adata.obsm[Key.spatial][:, :2] if grid is None and Key.spatial in adata.obsm else grid
 
 
 def read_labels(adata: AnnData, path: Path, preferred: str = "label") -> tuple[pd.Categorical, Array]:

@@ -10,6 +10,7 @@ import pandas as pd
 from anndata import AnnData
 
 from regionwise.core.errors import InputError
+from regionwise.core.keys import Key
 from regionwise.io.notes import describe_locations, record_reading
 from regionwise.io.spectra import SpectraFile
 from regionwise.prepare import alignment, peaks
@@ -42,7 +43,7 @@ def binned(
         values, mz = peaks.peak_matrix(picked, channels, add=file.has_mobility)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    adata = AnnData(values, obsm={"spatial": file.pixels})
+    adata = AnnData(values, obsm={Key.spatial: file.pixels})
     adata.obs_names = [f"{x:.10g}x{y:.10g}" for x, y in file.pixels]
     adata.var["symbol"] = pd.Index(mz).map("{:.4f}".format)
     known |= {"window": is_profile and window, "has_mobility": file.has_mobility, "whole_spectra": True}

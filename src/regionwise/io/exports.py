@@ -44,10 +44,10 @@ def prepare_for_plotting(adata: AnnData) -> None:
     xy = adata.obsm[Key.spatial]
     if metadata(adata).get("is_joint"):
         samples = adata.obs.groupby("sample", observed=True).indices
-        adata.uns["spatial"] = {str(name): _for_plotting(None, xy[rows]) for name, rows in samples.items()}
+        adata.uns[Key.spatial] = {str(name): _for_plotting(None, xy[rows]) for name, rows in samples.items()}
     else:
-        [(name, slide)] = adata.uns.get("spatial", {"slide": None}).items()
-        adata.uns["spatial"] = {name: _for_plotting(slide, xy)}
+        [(name, slide)] = adata.uns.get(Key.spatial, {"slide": None}).items()
+        adata.uns[Key.spatial] = {name: _for_plotting(slide, xy)}
     adata.uns["region_colors"] = list(colours(adata.obs["region"].cat.categories).values())
 
 

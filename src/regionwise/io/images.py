@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from regionwise.core.arrays import Array
+from regionwise.core.keys import Key
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ def tissue_slides(uns: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     """The entries of `uns["spatial"]` that hold a real image and its scale."""
     return {
         name: slide
-        for name, slide in dict(uns.get("spatial", {})).items()
+        for name, slide in dict(uns.get(Key.spatial, {})).items()
         if isinstance(slide, dict) and slide.get("images") and "scalefactors" in slide
         if not slide.get("metadata", {}).get("blank")
     }

@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 
 from regionwise.core.arrays import Array
 from regionwise.core.errors import InputError, examples
+from regionwise.core.keys import Key
 from regionwise.io.images import tissue_slides
 from regionwise.io.notes import note
 from regionwise.io.text import column_key
@@ -62,13 +63,13 @@ def choose(adata: AnnData, placed: Array, section: str | None, source: object) -
 
 def keep_own_image(adata: AnnData, was_part: bool) -> None:
     """Of the images that a file holds, the one that a column of these spots names."""
-    slides = adata.uns.pop("spatial", {})
+    slides = adata.uns.pop(Key.spatial, {})
     own = list(slides)
     if len(slides) > 1 or (slides and was_part):
         constants = {str(column.iloc[0]) for _, column in adata.obs.items() if column.nunique() == 1}
         own = [name for name in slides if name in constants]
     if len(own) == 1:
-        adata.uns["spatial"] = {"slide": slides[own[0]]}
+        adata.uns[Key.spatial] = {"slide": slides[own[0]]}
     elif slides:
         note(adata, f"The tissue image was left out: no column says which of {examples(slides)} these spots are on.")
 

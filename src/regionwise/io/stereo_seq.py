@@ -11,6 +11,7 @@ from scipy import sparse
 
 from regionwise.core.arrays import Array, Sparse
 from regionwise.core.errors import InputError
+from regionwise.core.keys import Key
 from regionwise.core.limits import check_input_size
 from regionwise.io.notes import note, record_reading
 
@@ -87,7 +88,7 @@ class Bins:
     def finish(self, columns: Array) -> AnnData:
         (matrix, keys), side = self._sums.matrix(columns), self._side
         corners = side * np.column_stack(np.divmod(keys, WIDTH)[::-1])
-        adata = AnnData(matrix, obsm={"spatial": corners + (side - 1) / 2})
+        adata = AnnData(matrix, obsm={Key.spatial: corners + (side - 1) / 2})
         adata.obs_names = [f"{x}x{y}" for x, y in corners.tolist()]
         record_reading(adata, bin_size=side)
         if side != self._asked:

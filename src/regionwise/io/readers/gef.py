@@ -10,6 +10,7 @@ from scipy import sparse
 
 from regionwise.core.arrays import Array, blocks
 from regionwise.core.errors import InputError
+from regionwise.core.keys import Key
 from regionwise.core.limits import check_input_size
 from regionwise.io.formats import refuse_protein
 from regionwise.io.layouts import stereo_seq_file
@@ -70,7 +71,7 @@ def _cells(group: h5py.Group) -> AnnData:
     starts = np.append(cells["offset"].astype(np.int64), len(rows))
     matrix = sparse.csr_matrix((rows["count"].astype(np.float32), rows["geneID"].astype(np.int32), starts), shape=shape)
     matrix.check_format()
-    adata = AnnData(matrix, obsm={"spatial": np.column_stack([cells["x"], cells["y"]]).astype(np.float64)})
+    adata = AnnData(matrix, obsm={Key.spatial: np.column_stack([cells["x"], cells["y"]]).astype(np.float64)})
     if "id" in cells.dtype.names:
         adata.obs_names = cells["id"].astype(str)
     if "area" in cells.dtype.names:

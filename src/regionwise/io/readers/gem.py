@@ -10,6 +10,7 @@ from anndata import AnnData
 
 from regionwise.core.arrays import Array
 from regionwise.core.errors import InputError, examples
+from regionwise.core.keys import Key
 from regionwise.io.formats import refuse_protein
 from regionwise.io.layouts import GEM_COUNTS, GEM_GENES, stereo_seq_file
 from regionwise.io.long_tables import chunks
@@ -72,7 +73,7 @@ class _Cells:
         widths = np.sqrt((means["squares"] - means["x"] ** 2 - means["y"] ** 2).clip(0)).to_numpy()
         # Some writers count cells from 0. Others give 0 to all that lies between them, which no cell is as wide as.
         is_cell = (numbers > 0) | ((numbers == 0) & (widths <= _WIDEST_CELL * widths[numbers > 0].max(initial=0)))
-        adata = AnnData(matrix[is_cell], obsm={"spatial": means[["x", "y"]].to_numpy()[is_cell]})
+        adata = AnnData(matrix[is_cell], obsm={Key.spatial: means[["x", "y"]].to_numpy()[is_cell]})
         adata.obs_names = numbers[is_cell].astype(str)
         record_reading(adata, own_cells=True)
         if not is_cell.all():

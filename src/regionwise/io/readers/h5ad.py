@@ -113,7 +113,9 @@ def _sample(
     if (placed := _coordinates(adata, path, is_settled="source" in ours)) is not None:
         adata.obsm[Key.spatial] = placed
     if slides := tissue_slides(uns):
-        adata.uns["spatial"] = {name: {key: s[key] for key in ("images", "scalefactors")} for name, s in slides.items()}
+        adata.uns[Key.spatial] = {
+            name: {key: s[key] for key in ("images", "scalefactors")} for name, s in slides.items()
+        }
     if (unit := _SAW_UNITS.get(str(uns.get("bin_type")))) and np.size(nanometres := uns.get("resolution") or []) == 1:
         describe_locations(adata, unit, float(np.ravel(nanometres)[0]) / 1000)
     describe_locations(adata, ours.get("unit"), ours.get("microns_per_unit"))
@@ -182,7 +184,7 @@ def _or_index(column: pd.Series) -> list[str]:
 
 def own_arrays(adata: AnnData) -> dict[str, Any]:
     """`obsm`, without the coordinates and without results of ours."""
-    return {name: part for name, part in adata.obsm.items() if name != "spatial" and not name.startswith(_OUR_ARRAYS)}
+    return {name: part for name, part in adata.obsm.items() if name != Key.spatial and not name.startswith(_OUR_ARRAYS)}
 
 
 def stored_coordinates(adata: AnnData, source: object) -> Array | None:

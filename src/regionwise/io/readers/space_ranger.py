@@ -64,7 +64,7 @@ def _attach_images(adata: AnnData, files: SpaceRangerFiles) -> dict[str, Any]:
             f"cannot read the tissue image or its scale in {files.scale_factors.parent}: {error}"
         ) from None
     if pictures:
-        adata.uns["spatial"] = {"slide": {"images": pictures, "scalefactors": factors}}
+        adata.uns[Key.spatial] = {"slide": {"images": pictures, "scalefactors": factors}}
     return factors
 
 
